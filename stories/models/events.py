@@ -1,0 +1,60 @@
+from django.db import models
+from django.db.models import F, Q
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+
+from crawl.models import Article
+from stories.models.coverage import Coverage
+
+
+class DuplicateGroup(Coverage):
+    """An event: all reports of one happening."""
+
+    # The article whose headline stands for the event.
+    lead = models.ForeignKey(Article, models.PROTECT, related_name="+")
+    source_count = models.PositiveIntegerField()
+    # Articles that are not copies.
+    text_count = models.PositiveIntegerField()
+    # Empty only in the moment between grouping a day and threading it.
+    storyline = models.ForeignKey(
+        "stories.Storyline", models.PROTECT, null=True, related_name="events"
+    )
+
+    def get_absolute_url(self) -> str:
+        return reverse("event", args=[self.pk])
+
+
+class Kind(models.TextChoices):
+    REPORT = "report", _("Report")
+    OPINION = "opinion", _("Opinion")
+    ROUNDUP = "roundup", _("Round-up")
+    BULLETIN = "bulletin", _("Bulletin")
+    LIVE = "live", _("Live blog")
+
+
+class Membership(models.Model):
+    """Puts an analysed article in exactly one event."""
+
+    article = models.OneToOneField(Article, models.CASCADE, primary_key=True)
+    group = models.ForeignKey(DuplicateGroup, models.PROTECT, related_name="memberships")
+    # The earliest article of the event that this one repeats almost word for word.
+    copy_of = models.ForeignKey(Article, models.SET_NULL, null=True, related_name="+")
+    kind = models.CharField(max_length=10, choices=Kind, default=Kind.REPORT)
+
+    class Meta:
+        constraints = [
+            models.CheckConstraint(name="no_copy_of_itself", condition=~Q(copy_of=F("article")))
+        ]
+
+    def __str__(self) -> str:
+        return f"article {self.article_id} in event {self.group_id}"
+
+
+class EventRedirect(models.Model):
+    """Keeps the address of an event that was merged into another."""
+
+    id = models.BigIntegerField(primary_key=True)
+    target = models.ForeignKey(DuplicateGroup, models.CASCADE, related_name="+")
+
+    def __str__(self) -> str:
+        return f"{self.pk} -> {self.target_id}"

@@ -1,0 +1,45 @@
+from django.db import models
+from django.db.models import F, Q
+from django.urls import reverse
+
+from stories.models.coverage import Coverage
+from stories.models.events import DuplicateGroup
+
+
+class Storyline(Coverage):
+    """Linked events about one running affair. A lone event has a storyline of its own."""
+
+    event_count = models.PositiveIntegerField()
+
+    def get_absolute_url(self) -> str:
+        return reverse("storyline", args=[self.pk])
+
+
+class ChainLink(models.Model):
+    """A later event follows from an earlier one of the same storyline."""
+
+    earlier = models.ForeignKey(DuplicateGroup, models.CASCADE, related_name="links_out")
+    later = models.ForeignKey(DuplicateGroup, models.CASCADE, related_name="links_in")
+    score = models.FloatField()
+    # Keywords of both events, as written, most telling first.
+    shared_terms = models.JSONField(default=list)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(name="one_link_a_pair", fields=["earlier", "later"]),
+            models.CheckConstraint(name="no_link_to_itself", condition=~Q(earlier=F("later"))),
+            models.CheckConstraint(name="link_score_range", condition=Q(score__range=(0, 1))),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.earlier_id} -> {self.later_id}"
+
+
+class StorylineRedirect(models.Model):
+    """Keeps the address of a storyline that was merged into another."""
+
+    id = models.BigIntegerField(primary_key=True)
+    target = models.ForeignKey(Storyline, models.CASCADE, related_name="+")
+
+    def __str__(self) -> str:
+        return f"{self.pk} -> {self.target_id}"
