@@ -1,0 +1,148 @@
+"""Brings the search index up to date. Only one process at a time may call `update` or `clear`."""
+
+import logging
+import shutil
+import time
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+from django.db.models import Max
+from whoosh.codec.whoosh3 import W3Codec
+from whoosh.index import create_in
+
+from crawl.models import Article, RevisionCounter
+from stories.search import merging, storage, words
+from stories.search.storage import State
+
+logger = logging.getLogger(__name__)
+
+# A batch becomes one segment, and takes about two seconds.
+BATCH_ARTICLES = 12_000
+BATCH_CHARACTERS = 3_000_000
+
+
+class _Document(NamedTuple):
+    article: int
+    revision: int
+    language: str
+    title: str
+    body: str
+
+
+def pending() -> int:
+    """How many articles `update` has yet to index."""
+    state = _usable_state() or State()
+    return Article.objects.filter(revision__gt=state.revision).count()
+
+
+def clear() -> None:
+    if storage.folder().exists():
+        shutil.rmtree(storage.folder())
+
+
+def update(
+    advance: Callable[[int], None] = lambda count: None, deadline: float | None = None
+) -> bool:
+    """Indexes new and changed articles. False if `time.monotonic()` passed the deadline first.
+
+    A call that finds nothing new merges the small segments that earlier calls left.
+    """
+    state = _usable_state() or _start_afresh()
+    batch = _next_batch(state.revision)
+    if not batch and not _passed(deadline):
+        _compact()
+    while batch:
+        _write(batch)
+        state.revision = batch[-1].revision
+        state.languages = sorted({*state.languages, *(document.language for document in batch)})
+        state.save()
+        advance(len(batch))
+        batch = _next_batch(state.revision)
+        if batch and _passed(deadline):
+            return False
+    return True
+
+
+def _passed(deadline: float | None) -> bool:
+    return deadline is not None and time.monotonic() > deadline
+
+
+def _usable_state() -> State | None:
+    state = State.load()
+    if state is None:
+        return None
+    newest = max(
+        RevisionCounter.objects.aggregate(last=Max("last"))["last"] or 0,
+        Article.objects.aggregate(last=Max("revision"))["last"] or 0,
+    )
+    if state.revision > newest:  # The database was replaced by an older one.
+        return None
+    try:
+        storage.open_index().reader().close()
+    except Exception as error:  # Damaged files fail in many ways, unpickling among them.
+        logger.warning("The search index is damaged and will be built again: %r", error)
+        return None
+    return state
+
+
+def _start_afresh() -> State:
+    clear()
+    storage.folder().mkdir(parents=True)
+    create_in(str(storage.folder()), storage.schema())
+    state = State()
+    state.save()
+    return state
+
+
+def _next_batch(after: int) -> list[_Document]:
+    rows = (
+        Article.objects.filter(revision__gt=after)
+        .order_by("revision")
+        .values_list("pk", "revision", "lang", "title", "body")[:BATCH_ARTICLES]
+    )
+    batch, characters = [], 0
+    for pk, revision, lang, title, body in rows.iterator(chunk_size=500):
+        batch.append(_Document(pk, revision, words.stemming_language(lang), title, body))
+        characters += len(title) + len(body)
+        if characters >= BATCH_CHARACTERS:
+            break
+    return batch
+
+
+def _writer() -> Any:
+    return storage.open_index().writer(codec=W3Codec(blocklimit=512, compression=0), limitmb=256)
+
+
+def _write(batch: list[_Document]) -> None:
+    with _writer() as writer:
+        writer.mergetype = merging.policy(merging.BUSY_BUDGET)
+        _delete_earlier_versions(writer, [document.article for document in batch])
+        for document in batch:
+            writer.add_document(
+                **{storage.ARTICLE: document.article, storage.TEXT: _terms(document)}
+            )
+
+
+def _delete_earlier_versions(writer: Any, articles: list[int]) -> None:
+    with writer.reader() as reader:
+        for segment_reader, offset in storage.segment_readers(reader):
+            for number in np.flatnonzero(np.isin(storage.article_ids(segment_reader), articles)):
+                writer.delete_document(offset + int(number))
+
+
+def _terms(document: _Document) -> list[bytes]:
+    title, body = (
+        [words.term(word, document.language) for word in words.WORD.findall(text)]
+        for text in (document.title, document.body)
+    )
+    # The gap keeps a phrase from running on from the title into the body.
+    return [*title, b"", *body]
+
+
+def _compact() -> None:
+    with storage.open_index().reader() as reader:
+        segments = [leaf.segment() for leaf, _ in storage.segment_readers(reader)]
+    if merging.mergeable(segments, merging.IDLE_BUDGET):
+        with _writer() as writer:
+            writer.mergetype = merging.policy(merging.IDLE_BUDGET)
