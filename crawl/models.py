@@ -1,5 +1,8 @@
+from datetime import date, datetime
+
 from django.db import models
 from django.db.models import F, Q
+from django.utils import timezone
 
 
 class Source(models.Model):
@@ -57,6 +60,13 @@ class Article(models.Model):
     @property
     def has_time(self) -> bool:
         return self.date_precision == DatePrecision.TIME
+
+    @property
+    def stated_date(self) -> datetime | date | None:
+        """As much of the date as the outlet gave: a moment, a day or nothing."""
+        if self.date_precision == DatePrecision.DAY:
+            return timezone.localdate(self.published, timezone.get_default_timezone())
+        return self.published if self.has_time else None
 
 
 class RevisionCounter(models.Model):

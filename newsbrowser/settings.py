@@ -1,47 +1,129 @@
+"""docs/operating.md lists the variables that are read here."""
+
+import os
+from importlib.resources import files
 from pathlib import Path
 
-import environ
 from platformdirs import user_data_path
 
-env = environ.Env()
-env.prefix = "NEWSBROWSER_"
+from newsbrowser import datafolder, environment
 
 PACKAGE_DIR = Path(__file__).resolve().parent
 # A wheel carries templates/ and static/ inside the package; a checkout has them beside it.
 ASSETS_DIR = PACKAGE_DIR if (PACKAGE_DIR / "templates").is_dir() else PACKAGE_DIR.parent
-DATA_DIR = Path(env.str("DATA_DIR", "") or user_data_path("newsbrowser")).expanduser().resolve()
-DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
+DATA_DIR = Path(environment.text("DATA_DIR") or user_data_path("newsbrowser"))
+DATA_DIR = DATA_DIR.expanduser().resolve()
 
-SECRET_KEY = "replaced before the first commit that serves"
-DEBUG = False
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
+_stored_key = datafolder.prepare(DATA_DIR)
+SECRET_KEY = environment.text("SECRET_KEY", _stored_key)
+DEBUG = environment.flag("DEBUG")
+
+LOOPBACK_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
+ALLOWED_HOSTS = [*LOOPBACK_HOSTS, *environment.hosts("ALLOWED_HOSTS")]
+PUBLIC = environment.flag("PUBLIC")
+
+if environment.flag("HTTPS"):
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = LANGUAGE_COOKIE_SECURE = True
+    SECURE_HSTS_SECONDS = 30 * 24 * 3600
 
 INSTALLED_APPS = [
+    "newsbrowser",
     "newsbrowser.accounts",
     "stories",
     "crawl",
     "django.contrib.auth",
     "django.contrib.contenttypes",
+    "django.contrib.humanize",
+    "django.contrib.messages",
     "django.contrib.sessions",
     "django.contrib.staticfiles",
+    "django_htmx",
     "django_q",
 ]
-AUTH_USER_MODEL = "accounts.User"
-DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
-DATABASES = {
-    "default": {
-        "ENGINE": "django.db.backends.sqlite3",
-        "NAME": DATA_DIR / "newsbrowser.sqlite3",
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.locale.LocaleMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "django_htmx.middleware.HtmxMiddleware",
+    "newsbrowser.accounts.access.PrivateSiteMiddleware",
+]
+ROOT_URLCONF = "newsbrowser.urls"
+
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [ASSETS_DIR / "templates"],
+        "APP_DIRS": True,
         "OPTIONS": {
-            "init_command": "PRAGMA journal_mode=WAL",
-            "transaction_mode": "IMMEDIATE",
-            "timeout": 30,
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.template.context_processors.i18n",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ]
         },
     }
+]
+
+STATIC_URL = "/static/"
+STATICFILES_DIRS = [ASSETS_DIR / "static", ("plotly", str(files("plotly") / "package_data"))]
+# Files are served from where they are installed, so there is no collectstatic step.
+WHITENOISE_USE_FINDERS = True
+
+DATABASES = {"default": environment.database("DATABASE_URL", DATA_DIR / "newsbrowser.sqlite3")}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+AUTH_USER_MODEL = "accounts.User"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
+]
+LOGIN_URL = "login"
+LOGIN_REDIRECT_URL = LOGOUT_REDIRECT_URL = "/"
+# Cookies ignore ports, so the default name would clash with other sites on localhost.
+SESSION_COOKIE_NAME = "newsbrowser_session"
+
+LANGUAGE_CODE = "pt"
+LANGUAGES = [("pt", "Português"), ("en", "English")]
+USE_TZ = True
+TIME_ZONE = environment.time_zone("TIME_ZONE", "Europe/Lisbon")
+
+Q_CLUSTER = {
+    "name": "newsbrowser",
+    "orm": "default",
+    # Each worker holds its own copy of the language models.
+    "workers": environment.count("WORKERS", min(2, os.cpu_count() or 1)),
+    "poll": 0.2,
+    "timeout": 300,
+    # A task that waits in the cluster's own queue for longer than this is handed out again.
+    "retry": 1200,
+    "queue_limit": 1,
+    "max_attempts": 3,
+    "catch_up": False,
+    # Loading the models takes seconds, so a worker is replaced only when it has grown (in kB).
+    "recycle": 100_000,
+    "max_rss": 2_000_000,
+    "save_limit": -1,
+    "log_level": "WARNING",
 }
 
-USE_TZ = True
-TIME_ZONE = env.str("TIME_ZONE", "Europe/Lisbon")
-STATIC_URL = "/static/"
-Q_CLUSTER = {"orm": "default", "timeout": 300, "retry": 1200}
+# Django's default sends errors to the console only while debugging.
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"dated": {"format": "%(asctime)s %(message)s", "datefmt": "%Y-%m-%d %H:%M:%S"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "dated"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {
+        "django": {"level": "ERROR"},
+        "waitress.queue": {"level": "ERROR"},
+    },
+}

@@ -1,0 +1,89 @@
+"""Reads publication dates, and refuses those that it would have to guess."""
+
+import re
+from datetime import UTC, date, datetime, time, timedelta
+from typing import Literal
+
+from django.utils import timezone
+
+DateOrder = Literal["dmy", "mdy"]
+
+EARLIEST_YEAR = 1800
+# Room for a wrong time zone. Anything later would sit on the front page until its day came.
+FUTURE_ALLOWANCE = timedelta(days=2)
+
+_YEAR_FIRST = re.compile(r"(\d{4})([-/.])(\d\d?)\2(\d\d?)(?!\d)")
+_YEAR_LAST = re.compile(r"(\d\d?)([-/.])(\d\d?)\2(\d{4})(?!\d)")
+_COMPACT = re.compile(r"(\d{4})(\d\d)(\d\d)(?=T|$)")
+_UNIX_TIME = re.compile(r"\d{9,10}(\.\d+)?|(?P<milliseconds>\d{12,13})")
+_CLOCK = re.compile(
+    r"(?:T|,? )(?P<hour>\d\d?)(?P<rest>:\d\d(?::\d\d(?:[.,]\d+)?)?) ?(?P<half>[AP]M)? ?"
+    r"(?:(?P<offset>[+-]\d\d(?::?\d\d){0,2})|(?P<utc>Z|UTC|GMT))?"
+)
+_UNREADABLE = "is not a date in a known form; write it as 2025-07-05 or 2025-07-05T16:00+01:00"
+
+
+class DateError(ValueError):
+    """Its message continues a sentence that starts with the value."""
+
+
+def read_date(text: str, order: DateOrder | None = None) -> datetime | date:
+    """A moment in UTC, or a day where no time was given."""
+    try:
+        value = _parse(text.upper(), order)
+    except DateError:
+        raise
+    except (ValueError, OverflowError) as error:
+        raise DateError(f"is not a real date: {error}") from error
+    moment = value if isinstance(value, datetime) else local_noon(value)
+    if moment > timezone.now() + FUTURE_ALLOWANCE:
+        raise DateError("is in the future; correct it or leave it out")
+    if moment.timestamp() == 0:
+        raise DateError("is Unix time zero, which stands for a missing date; leave it out")
+    return value
+
+
+def local_noon(day: date) -> datetime:
+    return datetime.combine(day, time(12), timezone.get_default_timezone())
+
+
+def _parse(text: str, order: DateOrder | None) -> datetime | date:
+    if unix := _UNIX_TIME.fullmatch(text):
+        return datetime.fromtimestamp(float(text) / (1000 if unix["milliseconds"] else 1), UTC)
+    day, rest = _split_day(text, order)
+    if day.year < EARLIEST_YEAR:
+        raise DateError(f"is before {EARLIEST_YEAR}; correct it or leave it out")
+    if not rest:
+        return day
+    clock = _read_clock(rest)
+    zone = clock.tzinfo or timezone.get_default_timezone()
+    return datetime.combine(day, clock, zone).astimezone(UTC)
+
+
+def _split_day(text: str, order: DateOrder | None) -> tuple[date, str]:
+    if found := _YEAR_FIRST.match(text):
+        year, month, day = map(int, found.group(1, 3, 4))
+    elif found := _COMPACT.match(text):
+        year, month, day = map(int, found.groups())
+    elif found := _YEAR_LAST.match(text):
+        day, month, year = map(int, found.group(1, 3, 4))
+        if order is None and day != month and max(day, month) <= 12:
+            raise DateError("could be day first or month first; pass --date-order dmy or mdy")
+        if order == "mdy" or (order is None and month > 12):
+            day, month = month, day
+    else:
+        raise DateError(_UNREADABLE)
+    return date(year, month, day), text[found.end() :]
+
+
+def _read_clock(text: str) -> time:
+    if re.match(r"T\d{4}", text):
+        return time.fromisoformat(text)
+    found = _CLOCK.fullmatch(text)
+    if not found:
+        raise DateError(_UNREADABLE)
+    hour = int(found["hour"])
+    if found["half"]:
+        hour = hour % 12 + (12 if found["half"] == "PM" else 0)
+    zone = "Z" if found["utc"] else found["offset"] or ""
+    return time.fromisoformat(f"{hour:02}{found['rest']}{zone}")

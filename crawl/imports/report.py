@@ -1,0 +1,41 @@
+from dataclasses import dataclass
+
+
+class RowError(ValueError):
+    """One row can't be used. The message says why."""
+
+
+class FileError(ValueError):
+    """The rest of a file can't be read. The message says why."""
+
+
+@dataclass(frozen=True)
+class Problem:
+    place: str
+    reason: str
+    # False for a warning: the row was taken, though perhaps not as its author meant.
+    is_error: bool
+
+    def __str__(self) -> str:
+        return f"{self.place}: {'' if self.is_error else 'warning: '}{self.reason}"
+
+
+@dataclass
+class Report:
+    added: int = 0
+    updated: int = 0
+    unchanged: int = 0
+    # Rows that a later row of the same import repeats or replaces.
+    repeated: int = 0
+    rejected: int = 0
+    unreadable_files: int = 0
+
+    @property
+    def ok(self) -> bool:
+        return not (self.rejected or self.unreadable_files)
+
+    def __str__(self) -> str:
+        return (
+            f"{self.added:,} added, {self.updated:,} updated, {self.unchanged:,} unchanged, "
+            f"{self.repeated:,} repeated, {self.rejected:,} rejected"
+        )

@@ -1,0 +1,44 @@
+"""The one-time link that creates the administrator, in place of a default password."""
+
+from django.contrib.auth.forms import UserCreationForm
+from django.core.signing import BadSignature, TimestampSigner
+from django.db import transaction
+from django.urls import reverse
+
+from newsbrowser.accounts.models import User
+
+LINK_HOURS = 24
+_SALT = "first administrator"
+
+
+class AdministratorForm(UserCreationForm):  # type: ignore[type-arg]
+    class Meta:
+        model = User
+        fields = ["username"]
+
+
+def is_wanted() -> bool:
+    return not User.objects.filter(is_superuser=True).exists()
+
+
+def link_path() -> str:
+    return reverse("first-admin", args=[TimestampSigner(salt=_SALT).sign("admin")])
+
+
+def accepts(token: str) -> bool:
+    try:
+        TimestampSigner(salt=_SALT).unsign(token, max_age=LINK_HOURS * 3600)
+    except BadSignature:
+        return False
+    return is_wanted()
+
+
+def create(form: AdministratorForm) -> User | None:
+    """None if someone else was faster."""
+    user: User = form.save(commit=False)
+    user.is_staff = user.is_superuser = True
+    with transaction.atomic():
+        if not is_wanted():
+            return None
+        user.save()
+    return user

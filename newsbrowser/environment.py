@@ -1,0 +1,71 @@
+"""Reads the NEWSBROWSER_ variables. An empty one counts as not set, and a wrong one is refused."""
+
+import os
+import warnings
+from pathlib import Path
+from typing import Any
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+
+from django.core.exceptions import ImproperlyConfigured
+from django.http.request import split_domain_port
+from environ import Env
+
+_SQLITE = "django.db.backends.sqlite3"
+_POSTGRESQL = "django.db.backends.postgresql"
+_SQLITE_OPTIONS = {
+    "init_command": "PRAGMA journal_mode=WAL",
+    "transaction_mode": "IMMEDIATE",
+    "timeout": 30,
+}
+
+
+def text(name: str, default: str = "") -> str:
+    return os.environ.get(f"NEWSBROWSER_{name}", "").strip() or default
+
+
+def flag(name: str, default: bool = False) -> bool:
+    value = text(name, str(default)).lower()
+    if value not in ("true", "yes", "on", "1", "false", "no", "off", "0"):
+        raise _refusal(name, "true or false")
+    return value in ("true", "yes", "on", "1")
+
+
+def count(name: str, default: int) -> int:
+    value = text(name, str(default))
+    if not value.isdecimal() or int(value) < 1:
+        raise _refusal(name, "a whole number above 0")
+    return int(value)
+
+
+def time_zone(name: str, default: str) -> str:
+    try:
+        return ZoneInfo(text(name, default)).key
+    except (ZoneInfoNotFoundError, ValueError, OSError):
+        raise _refusal(name, "a time zone such as America/Sao_Paulo") from None
+
+
+def hosts(name: str) -> list[str]:
+    given = text(name).replace(",", " ").split()
+    names = [host if host == "*" else split_domain_port(host)[0] for host in given]
+    if not all(names):
+        raise _refusal(name, "host names such as news.example.org, with commas between")
+    return names
+
+
+def database(name: str, default_file: Path) -> dict[str, Any]:
+    config: dict[str, Any] = {"ENGINE": _SQLITE, "NAME": default_file}
+    if url := text(name):
+        with warnings.catch_warnings(action="ignore"):
+            config = Env.db_url_config(url)
+    if config.get("ENGINE") not in (_SQLITE, _POSTGRESQL) or config["NAME"] in ("", ":memory:"):
+        # The value is not repeated, since it may hold a password.
+        raise ImproperlyConfigured(
+            f"NEWSBROWSER_{name} must look like postgres://user@host/name or sqlite:////path/file"
+        )
+    if config["ENGINE"] == _SQLITE:
+        config["OPTIONS"] = _SQLITE_OPTIONS | config.get("OPTIONS", {})
+    return config
+
+
+def _refusal(name: str, expected: str) -> ImproperlyConfigured:
+    return ImproperlyConfigured(f"NEWSBROWSER_{name} must be {expected}, not {text(name)!r}")
