@@ -131,13 +131,11 @@ def _delete_earlier_versions(writer: Any, articles: list[int]) -> None:
                 writer.delete_document(offset + int(number))
 
 
-def _terms(document: _Document) -> list[bytes]:
-    title, body = (
+def _terms(document: _Document) -> list[list[bytes]]:
+    return [
         [words.term(word, document.language) for word in words.WORD.findall(text)]
         for text in (document.title, document.body)
-    )
-    # The gap keeps a phrase from running on from the title into the body.
-    return [*title, b"", *body]
+    ]
 
 
 def _compact() -> None:

@@ -6,6 +6,7 @@ from array import array
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -16,29 +17,36 @@ from whoosh import columns, fields, formats
 from whoosh.index import open_dir
 
 # Raise it when terms or fields change: an index of another version is built again.
-VERSION = 1
+VERSION = 2
 TEXT = "text"
 ARTICLE = "article"
-_POSITION_TYPE = "I"
+# The body's words are counted from here. So a position tells title from body, and no phrase
+# runs on from one into the other.
+BODY_START = 1 << 30
 
 
 class Terms(fields.FieldType):
-    """Takes ready-made terms. Whoosh's token pipeline and pickled positions are far slower."""
+    """Takes a title's and a body's ready-made terms: Whoosh's token pipeline is far slower."""
 
     def __init__(self) -> None:
         super().__init__(formats.Positions(), analyzer=None)
 
     def index(self, value: Any, **kwargs: Any) -> Iterator[tuple[bytes, int, float, bytes]]:
         found: defaultdict[bytes, list[int]] = defaultdict(list)
-        for position, term in enumerate(value):
-            if term:
-                found[term].append(position)
+        title, body = value
+        for position, term in chain(enumerate(title), enumerate(body, BODY_START)):
+            found[term].append(position)
         for term, places in found.items():
-            yield term, len(places), 1.0, array(_POSITION_TYPE, places).tobytes()
+            yield term, len(places), 1.0, array("I", places).tobytes()
 
 
-def positions(posting_value: bytes) -> "array[int]":
-    return array(_POSITION_TYPE, posting_value)
+def occurrences(segment_reader: Any, term: bytes) -> NDArray[np.int64]:
+    """Each use of a term in a segment, as `document << 32 | position`."""
+    postings = list(segment_reader.postings(TEXT, term).all_items())
+    documents = np.array([document for document, _ in postings], np.int64)
+    uses = np.array([len(places) // 4 for _, places in postings], np.int64)
+    positions = np.frombuffer(b"".join(places for _, places in postings), np.uint32)
+    return np.repeat(documents << 32, uses) | positions
 
 
 def schema() -> fields.Schema:

@@ -1,0 +1,66 @@
+"""Analysed news made directly, so that the pages' tests don't depend on the analysis."""
+
+from datetime import UTC, datetime, timedelta
+from itertools import pairwise
+from uuid import uuid4
+
+from crawl.models import Article, RevisionCounter, Source
+from stories.models import ChainLink, DuplicateGroup, Membership, Storyline
+
+NOW = datetime(2025, 7, 20, 9, 30, tzinfo=UTC)
+
+
+def article(title="Título", body="Corpo da notícia.", source="Gazeta", published=NOW, **fields):
+    return Article.objects.create(
+        source=Source.objects.get_or_create(name=source)[0],
+        identity=uuid4().hex,
+        revision=RevisionCounter.take(1)[0],
+        title=title,
+        body=body,
+        published=published,
+        **{"lang": "pt", **fields},
+    )
+
+
+def event(headline="Título", at=NOW, outlets=1, articles=None, **fields):
+    articles = articles or [
+        article(headline, source=f"Jornal {n}", published=at + timedelta(minutes=n))
+        for n in range(outlets)
+    ]
+    coverage = {
+        "headline": headline,
+        "started": min(each.published for each in articles),
+        "ended": max(each.published for each in articles),
+        "article_count": len(articles),
+    }
+    group = DuplicateGroup.objects.create(
+        lead=articles[0],
+        source_count=len({each.source_id for each in articles}),
+        storyline=Storyline.objects.create(event_count=1, **coverage),
+        **{"text_count": len(articles), **coverage, **fields},
+    )
+    Membership.objects.bulk_create(Membership(article=each, group=group) for each in articles)
+    return group
+
+
+def chain(*events, terms=("Ponte",), **fields):
+    """Links events in order, in the storyline of the first."""
+    storyline = events[0].storyline
+    for earlier, later in pairwise(events):
+        ChainLink.objects.create(earlier=earlier, later=later, score=0.8, shared_terms=terms)
+        own, later.storyline = later.storyline, storyline
+        later.save()
+        own.delete()
+    Storyline.objects.filter(pk=storyline.pk).update(
+        ended=events[-1].ended,
+        event_count=len(events),
+        article_count=sum(each.article_count for each in events),
+        **fields,
+    )
+    storyline.refresh_from_db()
+    return storyline
+
+
+def saga(name, length, start=NOW, step=timedelta(hours=5), **fields):
+    """A storyline of numbered events."""
+    return chain(*(event(f"{name} {n}", start + n * step, **fields) for n in range(length)))
