@@ -83,6 +83,8 @@ def _read_clock(text: str) -> time:
     if not found:
         raise DateError(_UNREADABLE)
     hour = int(found["hour"])
+    if found["half"] == "AM" and hour > 12:
+        raise ValueError("a morning has 12 hours")
     if found["half"]:
         hour = hour % 12 + (12 if found["half"] == "PM" else 0)
     zone = "Z" if found["utc"] else found["offset"] or ""

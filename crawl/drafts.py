@@ -26,5 +26,6 @@ class Draft:
         elif self.url:
             parts = ("address", address_key(self.url))
         else:
-            parts = ("text", self.source, self.title, self.body)
+            # The date counts, since a bulletin may have the same words every day.
+            parts = ("text", self.source, self.title, self.body, str(self.published))
         return hashlib.blake2b("\0".join(parts).encode(), digest_size=16).hexdigest()

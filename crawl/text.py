@@ -6,7 +6,7 @@ import unicodedata
 _LINE_BREAK = re.compile("\r\n|[\r\v\f\x85\u2028\u2029]")
 # Control characters, byte-order marks and lone surrogates, which databases or XML refuse.
 _UNSTORABLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufeff\ufffe\uffff]")
-_SPACES = re.compile(r"[ \t]{2,}|\t")
+_SPACES = re.compile("[ \t\xa0\u202f]{2,}|[\t\xa0\u202f]")
 _BLANK_LINES = re.compile(r"\n{3,}")
 
 

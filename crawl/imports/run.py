@@ -68,6 +68,7 @@ class _Reader:
         # Naming the source after the file keeps two files' ids apart.
         stem = Path(path.name.removesuffix(".gz")).stem
         source = plain_line((self.default_source or stem)[: MAX_LENGTHS["source"]]) or "?"
+        number = 0
         try:
             for number, record in read_records(path):
                 place = f"{name}, line {number}"
@@ -76,6 +77,8 @@ class _Reader:
                 except RowError as error:
                     self.report.rejected += 1
                     self.on_problem(Problem(place, str(error), is_error=True))
+            if not number:
+                self._warn(name, "holds no rows")
         except FileError as error:
             self.report.unreadable_files += 1
             self.on_problem(Problem(name, str(error), is_error=True))

@@ -19,13 +19,16 @@ def is_loopback(address: str) -> bool:
         return False
 
 
+def has_outside_name() -> bool:
+    return not {*settings.ALLOWED_HOSTS} <= {*settings.LOOPBACK_HOSTS}
+
+
 def needs_login(request: HttpRequest) -> bool:
     if settings.PUBLIC:
         return False
     # A proxy connects from loopback too, so a site with an outside name trusts no connection.
-    has_outside_name = not {*settings.ALLOWED_HOSTS} <= {*settings.LOOPBACK_HOSTS}
-    is_proxied = any(header in request.headers for header in _PROXY_HEADERS)
-    return has_outside_name or is_proxied or not is_loopback(request.META.get("REMOTE_ADDR", ""))
+    is_proxied = has_outside_name() or any(name in request.headers for name in _PROXY_HEADERS)
+    return is_proxied or not is_loopback(request.META.get("REMOTE_ADDR", ""))
 
 
 class PrivateSiteMiddleware(LoginRequiredMiddleware):

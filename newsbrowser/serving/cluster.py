@@ -1,0 +1,49 @@
+"""A django-q2 cluster that reports to its supervisor and never outlives it.
+
+It runs as the leader of a process group, with a connection to the supervisor as its argument.
+"""
+
+import os
+import signal
+import sys
+from contextlib import suppress
+from multiprocessing.connection import Connection
+from threading import Timer
+
+import django
+
+# Tasks are idempotent, so one that needs longer to finish is cut off and done again later.
+GRACE_SECONDS = 3
+
+
+def heartbeat() -> None:
+    """A task that only proves, by being run, that the queue moves."""
+
+
+def _kill_group() -> None:
+    os.killpg(os.getpid(), signal.SIGKILL)
+
+
+def _run(supervisor: Connection) -> None:
+    django.setup()
+    from django_q.cluster import Cluster
+    from django_q.signals import post_execute_in_worker, post_spawn, pre_execute
+
+    def report(signal: object, **details: object) -> None:
+        with suppress(ConnectionError):
+            supervisor.send((os.getpid(), signal is pre_execute))
+
+    for moment in (post_spawn, pre_execute, post_execute_in_worker):
+        moment.connect(report)
+    cluster = Cluster()
+    cluster.start()
+    # The supervisor never writes: the connection turns readable when it closes or dies.
+    while cluster.sentinel.is_alive() and not supervisor.poll(1):
+        pass
+    Timer(GRACE_SECONDS, _kill_group).start()
+    cluster.stop()
+    _kill_group()
+
+
+if __name__ == "__main__":
+    _run(Connection(int(sys.argv[1])))

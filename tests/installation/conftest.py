@@ -1,0 +1,40 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+MANAGE = [sys.executable, str(Path(__file__).parents[2] / "manage.py")]
+
+
+class Installation:
+    """Runs real commands on a data folder that does not exist yet."""
+
+    def __init__(self, folder):
+        self.folder = folder
+        self.data_dir = folder / "new" / "data"
+
+    def start(self, *arguments, output=subprocess.PIPE, **variables):
+        variables = {"DATA_DIR": str(self.data_dir)} | variables
+        return subprocess.Popen(
+            [*MANAGE, *map(str, arguments)],
+            cwd=self.folder,
+            env=os.environ | {f"NEWSBROWSER_{name}": value for name, value in variables.items()},
+            stdout=output,
+            stderr=output,
+            encoding="utf-8",
+        )
+
+    def run(self, *arguments, **variables):
+        process = self.start(*arguments, **variables)
+        try:
+            out, err = process.communicate(timeout=120)
+        finally:
+            process.kill()
+        return subprocess.CompletedProcess(arguments, process.returncode, out, err)
+
+
+@pytest.fixture
+def installation(tmp_path):
+    return Installation(tmp_path)
