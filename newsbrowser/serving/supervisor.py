@@ -18,6 +18,7 @@ from time import monotonic
 
 from django.conf import settings
 from django.db import connections
+from django_q.conf import Conf
 from django_q.tasks import async_task
 
 from newsbrowser.serving import cluster
@@ -101,7 +102,7 @@ def _running_cluster() -> Iterator[tuple[subprocess.Popen[bytes], Connection]]:
 
 def _watch(leader: subprocess.Popen[bytes], reports: Connection, stopping: Event) -> str:
     """Returns, with the reason, when the cluster should go."""
-    pulse = Pulse(settings.Q_CLUSTER["timeout"])
+    pulse = Pulse(Conf.TIMEOUT)
     next_heartbeat = 0.0
     with suppress(EOFError):
         while leader.poll() is None and not stopping.is_set():
