@@ -52,6 +52,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "stories.pages.policy.middleware",
     "django_htmx.middleware.HtmxMiddleware",
     "newsbrowser.accounts.access.PrivateSiteMiddleware",
 ]
@@ -90,6 +91,9 @@ LOGIN_URL = "login"
 LOGIN_REDIRECT_URL = LOGOUT_REDIRECT_URL = "/"
 # Cookies ignore ports, so the default name would clash with other sites on localhost.
 SESSION_COOKIE_NAME = "newsbrowser_session"
+
+# The most of an article's body that a reader is shown.
+EXCERPT_CHARACTERS = environment.count("EXCERPT_CHARACTERS", 280)
 
 LANGUAGE_CODE = "pt"
 LANGUAGES = [("pt", "Português"), ("en", "English")]
