@@ -97,6 +97,7 @@ EXCERPT_CHARACTERS = environment.count("EXCERPT_CHARACTERS", 280)
 
 LANGUAGE_CODE = "pt"
 LANGUAGES = [("pt", "Português"), ("en", "English")]
+LOCALE_PATHS = [PACKAGE_DIR.parent / "stories" / "locale"]
 USE_TZ = True
 TIME_ZONE = environment.time_zone("TIME_ZONE", "Europe/Lisbon")
 
