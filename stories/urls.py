@@ -1,4 +1,15 @@
 from django.urls import path
-from django.views.generic import TemplateView
 
-urlpatterns = [path("", TemplateView.as_view(template_name="base.html"), name="front")]
+from stories.api.v1 import api
+from stories.pages import event, front, search, storyline, timeline
+
+urlpatterns = [
+    path("", front.page, name="front"),
+    path("events/<int:pk>/", event.page, name="event"),
+    path("storylines/<int:pk>/", storyline.page, name="storyline"),
+    path("timeline/", timeline.page, name="timeline"),
+    path("timeline/events/<int:pk>/", timeline.event_panel, name="event_panel"),
+    path("timeline/links/<int:earlier>/<int:later>/", timeline.link_panel, name="link_panel"),
+    path("search/", search.page, name="search"),
+    path("api/v1/", api.urls),
+]

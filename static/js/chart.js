@@ -1,0 +1,76 @@
+// Draws one chart and answers the pointer and the keyboard.
+
+import { figure } from "./figure.js";
+import { stamp } from "./geometry.js";
+import { panel } from "./panel.js";
+
+const CONFIG = { displayModeBar: false, showSendToCloud: false, showTips: false, doubleClick: false, locale: "page" };
+const FADED = 0.22;
+
+export async function chart(element, data) {
+  const draw = () => figure(data, element.clientWidth, element.dataset.axis);
+  let drawn = draw();
+  await Plotly.newPlot(element, drawn.traces, drawn.layout, CONFIG);
+
+  const showDetails = panel(document.getElementById("panel"), element.dataset.panels);
+  const legend = [...document.querySelectorAll(".legend [data-storyline]")];
+  // What the chart returns to when the pointer leaves: nothing, until the reader chooses.
+  let kept = null;
+
+  function emphasise(storyline, event) {
+    const strand = data.storylines.some(({ id }) => id === storyline) ? storyline : "other";
+    const isFaded = (id) => storyline !== undefined && id !== strand;
+    for (const item of legend) item.classList.toggle("faded", isFaded(Number(item.dataset.storyline)));
+    const marker = event && {
+      type: "circle", xref: "x", yref: "y2", xsizemode: "pixel", ysizemode: "pixel",
+      xanchor: stamp(event.x), yanchor: event.articles,
+      x0: -4, x1: 4, y0: -4, y1: -12, fillcolor: getComputedStyle(element).color, line: { width: 0 },
+    };
+    const opacity = drawn.traces.map((trace) => (isFaded(trace.meta) ? FADED : 1));
+    Plotly.update(element, { opacity }, { shapes: marker ? [marker] : [] });
+  }
+
+  function show(subject) {
+    if (!subject) return emphasise();
+    const event = drawn.events.get(subject.event ?? subject.later);
+    emphasise(event.storyline, subject.event && event);
+    showDetails(subject);
+  }
+
+  element.on("plotly_hover", ({ points }) => show(points[0].customdata));
+  element.on("plotly_click", ({ points }) => (kept = points[0].customdata));
+  element.addEventListener("mouseleave", () => show(kept));
+  element.on("plotly_relayout", (change) => {
+    if ("xaxis.range[0]" in change) zoom(change["xaxis.range[0]"], change["xaxis.range[1]"]);
+  });
+  element.addEventListener("keydown", (press) => {
+    const at = data.events.findIndex(({ id }) => id === kept?.event);
+    const next = { ArrowLeft: Math.max(at - 1, 0), ArrowRight: at + 1, Home: 0, End: -1 }[press.key];
+    if (press.key === "Enter" && at >= 0) location.assign(data.events[at].url);
+    else if (press.key === "Escape") show((kept = null));
+    else if (next !== undefined && !press.altKey && data.events.at(next)) {
+      press.preventDefault();
+      show((kept = { event: data.events.at(next).id }));
+    }
+  });
+  for (const item of legend) {
+    for (const type of ["mouseenter", "focusin"]) item.addEventListener(type, () => emphasise(Number(item.dataset.storyline)));
+    for (const type of ["mouseleave", "focusout"]) item.addEventListener(type, () => show(kept));
+  }
+
+  const biggest = data.events.reduce((one, other) => (other.articles > one.articles ? other : one));
+  showDetails({ event: biggest.id });
+
+  return function redraw() {
+    drawn = draw();
+    Plotly.react(element, drawn.traces, { ...drawn.layout, width: element.clientWidth }, CONFIG);
+  };
+}
+
+/** The server chooses the level of detail, so zooming asks it for the shorter period. */
+function zoom(from, to) {
+  const form = document.getElementById("filters");
+  form.elements.from.value = from.slice(0, 10);
+  form.elements.to.value = to.slice(0, 10);
+  form.requestSubmit();
+}

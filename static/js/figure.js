@@ -1,0 +1,109 @@
+// Turns the timeline's data into Plotly's traces and layout.
+
+import { DAY, arc, dodge, stamp, wallClock } from "./geometry.js";
+
+const MARGIN = { l: 44, r: 6, t: 10, b: 10 };
+const css = (name) => getComputedStyle(document.documentElement).getPropertyValue(name).trim();
+
+/** Plotly reads labels as a subset of HTML. */
+function label(text) {
+  const lines = text.slice(0, 200).match(/\S.{0,44}(?=\s|$)|\S{45}/gu) ?? [];
+  const escape = (line) => line.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
+  return lines.map(escape).join("<br>");
+}
+
+/** Names months in the page's language, which Plotly's bundle has in English only. */
+export function locale() {
+  const name = document.documentElement.lang;
+  const month = new Intl.DateTimeFormat(name, { month: "short", timeZone: "UTC" });
+  const shortMonths = Array.from({ length: 12 }, (_, n) => month.format(Date.UTC(2000, n)).replace(".", ""));
+  return { moduleType: "locale", name: "page", dictionary: {}, format: { shortMonths } };
+}
+
+/** A trace's `meta` names its storyline, and a point's `customdata` its event or link. */
+export function figure(data, width, axisTitle) {
+  const range = [Date.parse(data.first), Date.parse(data.last) + DAY];
+  const pixel = (range[1] - range[0]) / (width - MARGIN.l - MARGIN.r);
+  const gap = Math.min(9 * pixel, (range[1] - range[0]) / data.events.length / 1.3);
+  const places = dodge(data.events.map((event) => wallClock(event.started)), gap, range);
+  const events = new Map(data.events.map((event, n) => [event.id, { ...event, x: places[n] }]));
+  const links = data.links.map((link) => ({ ...link, ends: [events.get(link.earlier), events.get(link.later)] }));
+  const deepest = Math.max(4, ...data.events.map((event) => event.articles));
+  const length = ({ ends }) => Math.abs(ends[1].x - ends[0].x);
+  const longest = Math.max(...links.map(length), (range[1] - range[0]) / 10);
+
+  const named = data.storylines.map((storyline) => storyline.id);
+  const strandOf = (event) => (named.includes(event.storyline) ? event.storyline : "other");
+  const traces = ["other", ...named.toReversed()].flatMap((strand) => {
+    const color = css(`--strand-${strand === "other" ? strand : named.indexOf(strand)}`);
+    const own = links.filter((link) => strandOf(link.ends[1]) === strand);
+    const height = (link) => (length(link) / longest) ** 0.6;
+    return [
+      arcs(own.filter((link) => link.direct), height, { color, width: 1.6 }),
+      arcs(own.filter((link) => !link.direct), height, { color, width: 1.4, dash: "2px,3px" }),
+      bars([...events.values()].filter((event) => strandOf(event) === strand), gap * 0.78, color),
+    ].filter((trace) => trace.x.length).map((trace) => ({ ...trace, meta: strand }));
+  });
+  traces.push(targets([...events.values()], deepest));
+  return { traces, layout: layout(range, deepest, axisTitle), events };
+}
+
+function arcs(links, height, line) {
+  const points = links.flatMap((link) => [
+    ...arc(link.ends[0].x, link.ends[1].x, height(link)).map(([x, y]) => [stamp(x), y, link]),
+    [null, null, link],
+  ]);
+  return {
+    type: "scatter", mode: "lines", line: { ...line, simplify: false }, hoverinfo: "none",
+    x: points.map(([x]) => x),
+    y: points.map(([, y]) => y),
+    customdata: points.map(([, , { earlier, later }]) => ({ earlier, later })),
+  };
+}
+
+function bars(events, width, color) {
+  return {
+    type: "bar", yaxis: "y2", width, marker: { color, line: { width: 0 } }, hoverinfo: "skip",
+    x: events.map((event) => stamp(event.x)),
+    y: events.map((event) => event.articles),
+  };
+}
+
+/** Unseen points down each bar. The nearest answers the pointer, however thin its bar is. */
+function targets(events, deepest) {
+  const step = deepest / 16;
+  const points = events.flatMap((event) =>
+    Array.from({ length: Math.ceil(event.articles / step) }, (_, n) => [event, event.articles - n * step]));
+  return {
+    type: "scatter", mode: "lines", yaxis: "y2", line: { width: 0 }, hoverinfo: "text",
+    x: points.map(([event]) => stamp(event.x)),
+    y: points.map(([, y]) => y),
+    hovertext: points.map(([event]) => label(event.headline)),
+    customdata: points.map(([event]) => ({ event: event.id })),
+  };
+}
+
+function layout(range, deepest, axisTitle) {
+  const days = (range[1] - range[0]) / DAY;
+  const clear = "rgba(0,0,0,0)";
+  return {
+    margin: MARGIN, showlegend: false, barmode: "overlay", paper_bgcolor: clear, plot_bgcolor: clear,
+    font: { family: css("--sans"), size: 11, color: css("--quiet") },
+    dragmode: "zoom", hovermode: "closest", hoverdistance: 24,
+    hoverlabel: {
+      align: "left", bgcolor: css("--ink"), bordercolor: css("--ink"),
+      font: { family: css("--sans"), size: 12, color: css("--paper") },
+    },
+    xaxis: {
+      type: "date", range: range.map(stamp), anchor: "y", showgrid: false, showline: true,
+      linecolor: css("--ink"), ticks: "outside", ticklen: 3, tickcolor: css("--ink"), nticks: 16,
+      tickformat: days <= 3 ? "%-d %b %Hh" : days <= 300 ? "%-d %b" : "%b %Y",
+      ...(days > 3 && days <= 16 && { dtick: DAY, ticklabelmode: "period" }),
+    },
+    yaxis: { domain: [0.47, 1], range: [0, 1.03], visible: false, fixedrange: true },
+    yaxis2: {
+      domain: [0, 0.405], range: [deepest * 1.08, 0], anchor: "x", fixedrange: true, zeroline: false,
+      gridcolor: css("--rule"), nticks: 5, tickformat: "d", title: { text: axisTitle, font: { size: 11 } },
+    },
+  };
+}

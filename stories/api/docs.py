@@ -1,0 +1,30 @@
+"""The API's reference page, written from its OpenAPI schema with no script."""
+
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from ninja import NinjaAPI
+from ninja.openapi.docs import DocsBase
+
+
+class Reference(DocsBase):
+    def render_page(self, request: HttpRequest, api: NinjaAPI, **kwargs: Any) -> HttpResponse:
+        schema = api.get_openapi_schema()
+        objects = [
+            (name, {field: _type(kind) for field, kind in shape["properties"].items()})
+            for name, shape in schema["components"]["schemas"].items()
+            if "properties" in shape and not name.endswith("Filters")
+        ]
+        context = {"schema": schema, "objects": objects, "url": self.get_openapi_url(api, kwargs)}
+        return render(request, "stories/api.html", context)
+
+
+def _type(shape: dict[str, Any]) -> str:
+    if "$ref" in shape:
+        return str(shape["$ref"].rpartition("/")[2])
+    if "anyOf" in shape:
+        return " | ".join(map(_type, shape["anyOf"]))
+    if "items" in shape:
+        return f"[{_type(shape['items'])}]"
+    return str(shape.get("format") or shape["type"])

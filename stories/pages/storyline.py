@@ -1,0 +1,28 @@
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from stories.pages.policy import allow_chart
+from stories.pages.responses import moved
+from stories.reading import redirects, storylines, timeline
+from stories.reading.selection import select
+
+PAGE_SIZE = 40
+
+
+@require_safe
+def page(request: HttpRequest, pk: int) -> HttpResponse:
+    storyline = storylines.find(pk)
+    if storyline is None:
+        return moved("storyline", redirects.storyline(pk))
+    newest_first = request.GET.get("order") == "newest"
+    events = Paginator(storylines.events(storyline, newest_first), PAGE_SIZE)
+    context = {
+        "storyline": storyline,
+        "timeline": timeline.build(select(storyline=pk)),
+        "highlights": storylines.highlights(storyline),
+        "newest_first": newest_first,
+        "page": events.get_page(request.GET.get("page")),
+    }
+    return allow_chart(render(request, "stories/storyline.html", context))

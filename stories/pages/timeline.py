@@ -1,0 +1,58 @@
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.views.decorators.http import require_safe
+
+from stories.models import Category
+from stories.pages.filters import Filters
+from stories.pages.policy import allow_chart
+from stories.pages.responses import nothing_yet
+from stories.reading import events, installation, keywords, redirects, storylines, timeline
+from stories.reading.selection import select
+from stories.search.query import QueryError
+
+
+@require_safe
+def page(request: HttpRequest) -> HttpResponse:
+    if not installation.has_events():
+        return allow_chart(nothing_yet(request))
+    filters = Filters(request)
+    first, last, category, q, storyline = map(
+        filters.value, ("from", "to", "category", "q", "storyline")
+    )
+    if storyline:
+        storyline = redirects.storyline(storyline) or storyline
+    try:
+        selection = select(first, last, category, q, storyline)
+    except QueryError as error:
+        filters.problems.append(str(error))
+        selection = select(first, last, category, "", storyline)
+    period = selection.period
+    context = {
+        "problems": filters.problems,
+        "categories": Category.choices,
+        "category": category,
+        "q": q,
+        "storyline": storyline and storylines.find(storyline),
+        "earlier": period.shifted(-period.days),
+        "later": period.shifted(period.days),
+        "wider": period.widened(),
+        "timeline": timeline.build(selection),
+        "keywords": keywords.of_events(selection.events),
+    }
+    return allow_chart(render(request, "stories/timeline.html", context))
+
+
+@require_safe
+def event_panel(request: HttpRequest, pk: int) -> HttpResponse:
+    event = get_object_or_404(events.with_leads(), pk=redirects.event(pk) or pk)
+    context = {"event": event, "texts": events.texts(event)}
+    return render(request, "stories/timeline/event_panel.html", context)
+
+
+@require_safe
+def link_panel(request: HttpRequest, earlier: int, later: int) -> HttpResponse:
+    context = {
+        "ends": [get_object_or_404(events.with_leads(), pk=pk) for pk in (earlier, later)],
+        "link": events.links().filter(earlier=earlier, later=later).first(),
+    }
+    return render(request, "stories/timeline/link_panel.html", context)

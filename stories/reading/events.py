@@ -1,0 +1,88 @@
+"""Events, with their articles and neighbours."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from django.db.models import Exists, OuterRef, QuerySet
+
+from crawl.models import Article, DatePrecision
+from stories.models import ChainLink, DuplicateGroup, Membership
+
+MOST_NEIGHBOURS = 6
+
+
+def in_category(category: str) -> QuerySet[DuplicateGroup]:
+    events = DuplicateGroup.objects.all()
+    return events.filter(category=category) if category else events
+
+
+def listed() -> QuerySet[DuplicateGroup]:
+    """Events with `has_time`, which is false where the first report gave only a day."""
+    timed_start = Membership.objects.filter(
+        group=OuterRef("pk"),
+        article__published=OuterRef("started"),
+        article__date_precision=DatePrecision.TIME,
+    )
+    return DuplicateGroup.objects.annotate(has_time=Exists(timed_start))
+
+
+def with_leads() -> QuerySet[DuplicateGroup]:
+    return listed().select_related("lead__source", "storyline").defer("storyline__keywords")
+
+
+def in_order(events: QuerySet[DuplicateGroup], ids: Iterable[int]) -> list[DuplicateGroup]:
+    """Leaves out any that the analysis has merged away since the ids were read."""
+    ids = list(ids)
+    found = events.in_bulk(ids)
+    return [found[pk] for pk in ids if pk in found]
+
+
+def memberships() -> QuerySet[Membership]:
+    return Membership.objects.select_related("article__source").order_by(
+        "article__published", "article__identity"
+    )
+
+
+@dataclass
+class Text:
+    """An article, and those that repeat it."""
+
+    original: Membership
+    copies: list[Membership] = field(default_factory=list)
+
+
+def texts(event: DuplicateGroup) -> list[Text]:
+    """An event's articles in time order, with copies folded under their original."""
+    members = list(memberships().filter(group=event))
+    originals = {each.article_id: Text(each) for each in members if each.copy_of_id is None}
+    folded = []
+    for member in members:
+        if member.copy_of_id in originals:
+            originals[member.copy_of_id].copies.append(member)
+        else:
+            folded.append(originals.get(member.article_id) or Text(member))
+    return folded
+
+
+def earliest(folded: list[Text]) -> Article | None:
+    """The first article whose outlet dated it."""
+    articles = (text.original.article for text in folded)
+    return next((article for article in articles if article.stated_date), None)
+
+
+def links() -> QuerySet[ChainLink]:
+    return ChainLink.objects.select_related("earlier", "later")
+
+
+def before(event: DuplicateGroup) -> list[tuple[DuplicateGroup, list[str]]]:
+    """The events that this one follows from, each with the terms that they share."""
+    return [(link.earlier, link.shared_terms) for link in _strongest(later=event)]
+
+
+def after(event: DuplicateGroup) -> list[tuple[DuplicateGroup, list[str]]]:
+    return [(link.later, link.shared_terms) for link in _strongest(earlier=event)]
+
+
+def _strongest(**end: DuplicateGroup) -> list[ChainLink]:
+    strongest = links().filter(**end).order_by("-score", "pk")[:MOST_NEIGHBOURS]
+    return sorted(strongest, key=lambda link: (link.earlier.started, link.later.started))

@@ -1,0 +1,139 @@
+"""The timeline's content, which the page and the API share."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from datetime import date, datetime
+
+from django.db.models import Count, QuerySet, Sum
+from django.utils import timezone
+
+from stories.models import ChainLink, DuplicateGroup, Storyline
+from stories.reading import detail, keywords
+from stories.reading.detail import Arc, Point
+from stories.reading.events import listed
+from stories.reading.selection import Selection
+
+MOST_STORYLINES = 8
+MOST_EVENTS = 150
+# Room kept for big events outside the storylines that are drawn.
+MOST_OTHERS = 14
+
+
+@dataclass
+class Tally:
+    storylines: int
+    events: int
+    articles: int
+
+
+@dataclass
+class Strand:
+    """A storyline. Its counts are of the events that pass the filters."""
+
+    id: int
+    url: str
+    headline: str
+    terms: list[str]
+    events: int
+    articles: int
+
+
+@dataclass
+class Bar:
+    id: int
+    url: str
+    headline: str
+    storyline: int | None
+    started: datetime
+    has_time: bool
+    articles: int
+    outlets: int
+
+
+@dataclass
+class Timeline:
+    first: date
+    last: date
+    total: Tally
+    hidden: Tally
+    storylines: list[Strand]
+    events: list[Bar]
+    links: list[Arc]
+
+
+def build(selection: Selection) -> Timeline:
+    events = selection.events
+    total = Tally(
+        **events.aggregate(
+            storylines=Count("storyline", distinct=True),
+            events=Count("*"),
+            articles=Sum("article_count", default=0),
+        )
+    )
+    strands = _biggest_storylines(events)
+    bars = _bars(_chosen(events, strands, total.events))
+    hidden = Tally(
+        total.storylines - len({bar.storyline for bar in bars} - {None}),
+        total.events - len(bars),
+        total.articles - sum(bar.articles for bar in bars),
+    )
+    period = selection.period
+    return Timeline(period.first, period.last, total, hidden, strands, bars, _arcs(selection, bars))
+
+
+def _biggest_storylines(events: QuerySet[DuplicateGroup]) -> list[Strand]:
+    rows = list(
+        events.exclude(storyline=None)
+        .values_list("storyline")
+        .annotate(events=Count("*"), articles=Sum("article_count"))
+        .filter(events__gt=1)
+        .order_by("-articles", "storyline")[:MOST_STORYLINES]
+    )
+    storylines = Storyline.objects.in_bulk([row[0] for row in rows])
+    return [
+        Strand(pk, each.get_absolute_url(), each.headline, keywords.label(each.keywords), *counts)
+        for pk, *counts in rows
+        if (each := storylines.get(pk))
+    ]
+
+
+def _chosen(events: QuerySet[DuplicateGroup], strands: list[Strand], total: int) -> list[int]:
+    if total <= MOST_EVENTS:
+        return list(events.values_list("pk", flat=True))
+    ids = [strand.id for strand in strands]
+    points = defaultdict(list)
+    fields = ("pk", "storyline", "started", "article_count")
+    for row in events.filter(storyline__in=ids).values_list(*fields):
+        points[row[1]].append(Point(*row))
+    others = total - sum(map(len, points.values()))
+    room = MOST_EVENTS - min(others, MOST_OTHERS)
+    chosen: list[int] = []
+    # The smallest go first, so that the bigger ones get the room that they leave.
+    for done, strand in enumerate(sorted(points.values(), key=len)):
+        share = (room - len(chosen)) // (len(points) - done)
+        chosen += [point.id for point in detail.thinned(strand, share)]
+    rest = events.exclude(storyline__in=ids).order_by("-article_count", "pk")
+    return [*chosen, *rest.values_list("pk", flat=True)[: MOST_EVENTS - len(chosen)]]
+
+
+def _bars(ids: list[int]) -> list[Bar]:
+    return [
+        Bar(
+            id=event.pk,
+            url=event.get_absolute_url(),
+            headline=event.headline,
+            storyline=event.storyline_id,
+            started=timezone.localtime(event.started),
+            has_time=event.has_time,
+            articles=event.article_count,
+            outlets=event.source_count,
+        )
+        for event in listed().filter(pk__in=ids).defer("keywords").order_by("started", "pk")
+    ]
+
+
+def _arcs(selection: Selection, bars: list[Bar]) -> list[Arc]:
+    threaded = DuplicateGroup.objects.filter(storyline__in={bar.storyline for bar in bars})
+    links = ChainLink.objects.filter(later__in=selection.period.select(threaded))
+    rows = links.order_by("-score", "pk").values_list("earlier", "later")
+    return detail.arcs((bar.id for bar in bars), rows)

@@ -1,0 +1,54 @@
+"""Counts and dates in the reader's language."""
+
+from datetime import date, datetime
+
+from django import template
+from django.utils import timezone
+from django.utils.dateformat import format as format_date
+from django.utils.formats import number_format
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
+from django.utils.translation import get_language, gettext_lazy, ngettext_lazy
+
+register = template.Library()
+
+_COUNTS = {
+    "articles": ngettext_lazy("%(shown)s article", "%(shown)s articles", "count"),
+    "texts": ngettext_lazy("%(shown)s distinct text", "%(shown)s distinct texts", "count"),
+    "outlets": ngettext_lazy("%(shown)s outlet", "%(shown)s outlets", "count"),
+    "events": ngettext_lazy("%(shown)s event", "%(shown)s events", "count"),
+    "copies": ngettext_lazy("%(shown)s copy", "%(shown)s copies", "count"),
+}
+_DAY_FORMATS = {
+    # Translators: these four are Django date formats.
+    "short": gettext_lazy("j M"),
+    "plain": gettext_lazy("j M Y"),
+    "weekday": gettext_lazy("l, j F"),
+    "full": gettext_lazy("l, j F Y"),
+}
+
+
+@register.filter
+def counted(count: int, noun: str) -> str:
+    return _COUNTS[noun] % {"count": count, "shown": number_format(count, force_grouping=True)}
+
+
+@register.filter
+def local_day(moment: date) -> date:
+    return timezone.localdate(moment) if isinstance(moment, datetime) else moment
+
+
+@register.filter
+def day(moment: date, style: str = "plain") -> str:
+    written = format_date(local_day(moment), str(_DAY_FORMATS[style]))
+    # Django's Portuguese still capitalises months and weekdays.
+    return written.lower() if get_language().startswith("pt") else written
+
+
+@register.simple_tag
+def when(moment: datetime, has_time: bool, style: str = "plain") -> SafeString:
+    """A day in the given style, or none for "", and the time where it is known."""
+    local = timezone.localtime(moment)
+    parts = [day(local, style) if style else "", f"{local:%H:%M}" if has_time else ""]
+    stamp = local.isoformat(timespec="minutes") if has_time else local.date().isoformat()
+    return format_html('<time datetime="{}">{}</time>', stamp, ", ".join(filter(None, parts)))
