@@ -1,6 +1,6 @@
 // Turns the timeline's data into Plotly's traces and layout.
 
-import { DAY, arc, dodge, stamp, wallClock } from "./geometry.js";
+import { DAY, arc, slots, stamp, wallClock } from "./geometry.js";
 
 const MARGIN = { l: 44, r: 6, t: 10, b: 10 };
 const css = (name) => getComputedStyle(document.documentElement).getPropertyValue(name).trim();
@@ -24,9 +24,8 @@ export function locale() {
 export function figure(data, width, axisTitle) {
   const range = [Date.parse(data.first), Date.parse(data.last) + DAY];
   const pixel = (range[1] - range[0]) / (width - MARGIN.l - MARGIN.r);
-  const gap = Math.min(9 * pixel, (range[1] - range[0]) / data.events.length / 1.3);
-  const places = dodge(data.events.map((event) => wallClock(event.started)), gap, range);
-  const events = new Map(data.events.map((event, n) => [event.id, { ...event, x: places[n] }]));
+  const places = slots(data.events.map((event) => wallClock(event.started)), range, pixel);
+  const events = new Map(data.events.map((event, n) => [event.id, { ...event, ...places[n] }]));
   const links = data.links.map((link) => ({ ...link, ends: [events.get(link.earlier), events.get(link.later)] }));
   const deepest = Math.max(4, ...data.events.map((event) => event.articles));
   const length = ({ ends }) => Math.abs(ends[1].x - ends[0].x);
@@ -41,7 +40,7 @@ export function figure(data, width, axisTitle) {
     return [
       arcs(own.filter((link) => link.direct), height, { color, width: 1.6 }),
       arcs(own.filter((link) => !link.direct), height, { color, width: 1.4, dash: "2px,3px" }),
-      bars([...events.values()].filter((event) => strandOf(event) === strand), gap * 0.78, color),
+      bars([...events.values()].filter((event) => strandOf(event) === strand), color),
     ].filter((trace) => trace.x.length).map((trace) => ({ ...trace, meta: strand }));
   });
   traces.push(targets([...events.values()], deepest));
@@ -61,11 +60,12 @@ function arcs(links, height, line) {
   };
 }
 
-function bars(events, width, color) {
+function bars(events, color) {
   return {
-    type: "bar", yaxis: "y2", width, marker: { color, line: { width: 0 } }, hoverinfo: "skip",
+    type: "bar", yaxis: "y2", marker: { color, line: { width: 0 } }, hoverinfo: "skip",
     x: events.map((event) => stamp(event.x)),
     y: events.map((event) => event.articles),
+    width: events.map((event) => event.width),
   };
 }
 

@@ -7,8 +7,19 @@ const ARC_POINTS = 28;
 export const wallClock = (iso) => Date.parse(`${iso.slice(0, 19)}Z`);
 export const stamp = (time) => new Date(time).toISOString().slice(0, -1);
 
+/** A place and a width for each of these sorted times. Where days can be told apart, none leaves its day. */
+export function slots(times, range, pixel) {
+  const byDay = DAY / pixel >= 40;
+  const groups = Map.groupBy(times, (time) => (byDay ? Math.floor(time / DAY) * DAY : range[0]));
+  return [...groups].flatMap(([start, group]) => {
+    const end = byDay ? start + DAY : range[1];
+    const gap = Math.min(8 * pixel, (end - start) / group.length / (byDay ? 1 : 1.5));
+    return dodge(group, gap, [start, end]).map((x) => ({ x, width: gap * 0.78 }));
+  });
+}
+
 /** Moves sorted times apart until they are `gap` from each other, each crowd around its middle. */
-export function dodge(times, gap, [start, end]) {
+function dodge(times, gap, [start, end]) {
   const crowds = [];
   const left = ({ sum, size }) =>
     Math.min(Math.max(sum / size - (gap * (size - 1)) / 2, start + gap / 2), end - gap * (size - 0.5));

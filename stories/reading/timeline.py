@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import date, datetime
 
 from django.db.models import Count, QuerySet, Sum
+from django.urls import reverse
 from django.utils import timezone
 
 from stories.models import ChainLink, DuplicateGroup, Storyline
@@ -117,18 +118,11 @@ def _chosen(events: QuerySet[DuplicateGroup], strands: list[Strand], total: int)
 
 
 def _bars(ids: list[int]) -> list[Bar]:
+    fields = ("pk", "headline", "storyline", "started", "has_time", "article_count", "source_count")
+    rows = listed().filter(pk__in=ids).order_by("started", "pk").values_list(*fields)
     return [
-        Bar(
-            id=event.pk,
-            url=event.get_absolute_url(),
-            headline=event.headline,
-            storyline=event.storyline_id,
-            started=timezone.localtime(event.started),
-            has_time=event.has_time,
-            articles=event.article_count,
-            outlets=event.source_count,
-        )
-        for event in listed().filter(pk__in=ids).defer("keywords").order_by("started", "pk")
+        Bar(pk, reverse("event", args=[pk]), headline, storyline, timezone.localtime(at), *rest)
+        for pk, headline, storyline, at, *rest in rows
     ]
 
 

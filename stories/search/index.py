@@ -111,7 +111,8 @@ def _next_batch(after: int) -> list[_Document]:
 
 
 def _writer() -> Any:
-    return storage.open_index().writer(codec=W3Codec(blocklimit=512, compression=0), limitmb=256)
+    codec = W3Codec(blocklimit=512, compression=0)  # type: ignore[no-untyped-call]
+    return storage.open_index().writer(codec=codec, limitmb=256)
 
 
 def _write(batch: list[_Document]) -> None:

@@ -4,7 +4,7 @@ import json
 import os
 from array import array
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Generator
 from dataclasses import asdict, dataclass, field
 from itertools import chain
 from pathlib import Path
@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 from django.conf import settings
 from numpy.typing import NDArray
-from whoosh import columns, fields, formats
+from whoosh import analysis, columns, fields, formats
 from whoosh.index import open_dir
 
 # Raise it when terms or fields change: an index of another version is built again.
@@ -29,9 +29,11 @@ class Terms(fields.FieldType):
     """Takes a title's and a body's ready-made terms: Whoosh's token pipeline is far slower."""
 
     def __init__(self) -> None:
-        super().__init__(formats.Positions(), analyzer=None)
+        super().__init__(formats.Positions(), analysis.IDAnalyzer())
 
-    def index(self, value: Any, **kwargs: Any) -> Iterator[tuple[bytes, int, float, bytes]]:
+    def index(
+        self, value: Any, **kwargs: Any
+    ) -> Generator[tuple[bytes, int, float, bytes], None, None]:
         found: defaultdict[bytes, list[int]] = defaultdict(list)
         title, body = value
         for position, term in chain(enumerate(title), enumerate(body, BODY_START)):
@@ -46,11 +48,12 @@ def occurrences(segment_reader: Any, term: bytes) -> NDArray[np.int64]:
     documents = np.array([document for document, _ in postings], np.int64)
     uses = np.array([len(places) // 4 for _, places in postings], np.int64)
     positions = np.frombuffer(b"".join(places for _, places in postings), np.uint32)
-    return np.repeat(documents << 32, uses) | positions
+    return np.repeat(documents << 32, uses) | positions.astype(np.int64)
 
 
 def schema() -> fields.Schema:
-    return fields.Schema(**{ARTICLE: fields.COLUMN(columns.NumericColumn("q")), TEXT: Terms()})
+    ids = columns.NumericColumn("q")  # type: ignore[no-untyped-call]
+    return fields.Schema(**{ARTICLE: fields.COLUMN(ids), TEXT: Terms()})
 
 
 def folder() -> Path:

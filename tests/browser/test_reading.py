@@ -1,0 +1,92 @@
+import re
+from datetime import timedelta
+
+import pytest
+from playwright.sync_api import expect
+
+from stories.search import index
+from tests.pages.factories import NOW, event, saga
+
+MARKUP = '<b>Golo</b> <a href="/">&amp;</a> %{x}'
+BARS = "#chart .bars .point path"
+expect.set_options(timeout=20_000)
+
+
+@pytest.fixture
+def news(transactional_db):
+    keywords = {"entities": [["Ponte", 1]]}
+    saga("Ponte", 4, NOW - timedelta(days=12), timedelta(days=4), outlets=2, keywords=keywords)
+    event(MARKUP, NOW - timedelta(days=6), outlets=3, category="sport")
+    index.update()
+
+
+def box(page, selector):
+    found = page.locator(selector).first
+    expect(found).to_be_visible()
+    return found.bounding_box()
+
+
+def test_hover_shows_details_and_labels_stay_text(open_page):
+    page = open_page("/timeline/")
+    expect(page.locator("#panel")).to_contain_text(MARKUP)
+
+    arcs = box(page, "#chart .js-line")
+    page.mouse.move(arcs["x"] + arcs["width"] / 2, arcs["y"])
+    expect(page.locator("#panel")).to_contain_text("In common: Ponte")
+
+    bar = box(page, BARS)
+    page.mouse.move(bar["x"] - 8, bar["y"] + bar["height"] / 2)
+    expect(page.locator("#chart .hovertext")).to_have_text(MARKUP)
+    expect(page.locator("#panel")).to_contain_text("3 articles, 3 distinct texts, 3 outlets")
+    expect(page.locator(".legend .faded")).to_have_count(1)
+
+
+def test_filters_and_zoom_live_in_the_address(open_page):
+    page = open_page("/timeline/")
+    bars = page.locator(BARS)
+    expect(bars).to_have_count(5)
+
+    page.get_by_label("Category").select_option("sport")
+    expect(bars).to_have_count(1)
+    expect(page).to_have_url(re.compile("category=sport"))
+    page.go_back()
+    expect(bars).to_have_count(5)
+    expect(page.get_by_label("Category")).to_have_value("")
+
+    page.locator(".chips").get_by_text("Ponte").click()
+    expect(bars).to_have_count(4)
+
+    area = box(page, "#chart .nsewdrag")
+    page.mouse.move(area["x"] + area["width"] * 8.5 / 14, area["y"] + 20)
+    page.mouse.down()
+    page.mouse.move(area["x"] + area["width"] * 13.5 / 14, area["y"] + 20, steps=4)
+    page.mouse.up()
+    expect(page).to_have_url(re.compile("from=2025-07-15&to=2025-07-20"))
+    expect(bars).to_have_count(2)
+
+
+def test_the_keyboard_goes_from_chart_to_event_storyline_and_search(open_page):
+    page = open_page("/timeline/")
+    expect(page.locator("#panel")).to_contain_text(MARKUP)
+    page.locator("#chart").press("ArrowRight")
+    page.keyboard.press("ArrowRight")
+    expect(page.locator("#panel .title")).to_have_text("Ponte 1")
+    page.keyboard.press("Enter")
+    expect(page.locator("h1")).to_have_text("Ponte 1")
+
+    page.get_by_text("Storyline: 4 events").press("Enter")
+    expect(page.locator(BARS)).to_have_count(4)
+
+    page.get_by_role("searchbox").fill("pontes")
+    page.keyboard.press("Enter")
+    expect(page.locator("h2 mark")).to_have_count(4)
+
+
+def test_a_phone_gets_the_thread_without_plotly_or_sideways_scrolling(open_page):
+    page = open_page("/timeline/", width=360)
+    expect(page.locator(".thread a:visible")).to_have_count(5)
+    assert page.locator("script[src*=plotly]").count() == 0
+    for link in (".thread a", ".standfirst .onward", ".nameplate", ".teaser a"):
+        assert page.evaluate("document.documentElement.scrollWidth") == 360
+        with page.expect_navigation():
+            page.locator(link).first.click()

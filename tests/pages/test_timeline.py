@@ -1,0 +1,106 @@
+from datetime import timedelta
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from stories.models import DuplicateGroup
+from stories.reading import detail, keywords, timeline
+from stories.reading.detail import Arc, Point
+from stories.search import index
+from tests.pages.factories import NOW, chain, event, saga
+
+API = "/api/v1/timeline"
+
+
+def headlines(get, **query):
+    return [each["headline"] for each in get(API, **query).json()["events"]]
+
+
+def test_events_and_links(get):
+    first, second = event("Ponte fecha", outlets=2), event("Ponte abre", NOW + timedelta(days=1))
+    storyline = chain(first, second)
+    data = get(API, **{"from": "", "to": "", "category": "", "q": ""}).json()
+    assert (data["first"], data["last"]) == ("2025-07-08", "2025-07-21")
+    assert data["events"][0] == {
+        "id": first.pk,
+        "url": f"/events/{first.pk}/",
+        "headline": "Ponte fecha",
+        "storyline": storyline.pk,
+        "started": "2025-07-20T10:30:00+01:00",
+        "has_time": True,
+        "articles": 2,
+        "outlets": 2,
+    }
+    assert data["links"] == [{"earlier": first.pk, "later": second.pk, "direct": True}]
+    assert "In common: Ponte" in get(f"/timeline/links/{first.pk}/{second.pk}/").text
+
+
+def test_filters(get):
+    event("Eleições", NOW - timedelta(days=90), category="politics")
+    event("Golo", category="sport")
+    index.update()
+    assert headlines(get, category="sport") == ["Golo"]
+    assert headlines(get, q="eleicao") == ["Eleições"]
+    assert headlines(get, q="nada") == []
+    assert headlines(get, to="2025-07-19") == ["Eleições"]
+    assert headlines(get, **{"from": "2025-07-20"}) == ["Golo"]
+    assert headlines(get, **{"from": "2025-07-20", "to": "2025-07-01"}) == ["Golo"]
+
+
+def test_a_crowded_period_is_thinned_and_says_so(get, monkeypatch):
+    monkeypatch.setattr(timeline, "MOST_EVENTS", 12)
+    monkeypatch.setattr(timeline, "MOST_OTHERS", 1)
+    long = saga("longa", 30)
+    saga("curta", 3)
+    event("grande", outlets=4)
+    event("pequena")
+
+    data = get(API).json()
+
+    shown = [each["headline"] for each in data["events"]]
+    assert len(shown) == 12
+    assert {"grande", "curta 0", "curta 1", "curta 2"} <= set(shown)
+    assert data["total"] == {"storylines": 4, "events": 35, "articles": 38}
+    assert data["hidden"] == {"storylines": 1, "events": 23, "articles": 23}
+    assert len(data["links"]) == 7 + 2
+    assert "Left out: 23 events" in get("/timeline/").text
+    assert len(headlines(get, storyline=long.pk)) == 12
+
+
+@pytest.mark.parametrize("query", [{"to": "ontem"}, {"category": "x"}, {"q": "-a"}])
+def test_a_bad_filter_is_named(get, query):
+    event()
+    assert get(API, 422, **query).json()["detail"][0]["loc"][-1] in query
+    assert len(get("/timeline/", **query).context["problems"]) == 1
+
+
+def test_the_api_is_documented(get):
+    assert "/api/v1/timeline" in get("/api/v1/openapi.json").json()["paths"]
+    page = get("/api/v1/").text
+    assert "First day" in page
+    assert "headline: string" in page
+
+
+def test_period_keywords_prefer_the_distinctive_and_merge_short_forms(db):
+    for _ in range(4):
+        event(keywords={"entities": [["Portugal", 1]]})
+    event(outlets=3, keywords={"entities": [["Loures", 1]], "people": [["Reis", 1]]})
+    event(keywords={"people": [["Ana Reis", 1]]})
+    found = keywords.of_events(DuplicateGroup.objects.all())
+    assert [term for term, _ in found["entities"]] == ["Loures", "Portugal"]
+    assert [term for term, _ in found["people"]] == ["Ana Reis"]
+
+
+def test_arcs_bridge_hidden_events():
+    links = [(1, 2), (2, 3), (3, 4), (5, 6), (6, 5)]
+    assert detail.arcs([1, 3, 4, 6], links) == [Arc(1, 3, direct=False), Arc(3, 4, direct=True)]
+
+
+@settings(derandomize=True)
+@given(st.lists(st.tuples(st.integers(0, 99), st.integers(1, 9)), min_size=1), st.integers(1, 9))
+def test_thinning_fills_its_room_and_keeps_the_biggest(rows, most):
+    points = [Point(n, 1, NOW + timedelta(hours=at), size) for n, (at, size) in enumerate(rows)]
+    kept = detail.thinned(points, most)
+    assert len(set(kept)) == min(most, len(points))
+    assert max(point.articles for point in kept) == max(size for _, size in rows)
