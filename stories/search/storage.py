@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 from django.conf import settings
 from numpy.typing import NDArray
-from whoosh import analysis, columns, fields, formats
+from whoosh import columns, fields, formats
 from whoosh.index import open_dir
 
 # Raise it when terms or fields change: an index of another version is built again.
@@ -29,7 +29,7 @@ class Terms(fields.FieldType):
     """Takes a title's and a body's ready-made terms: Whoosh's token pipeline is far slower."""
 
     def __init__(self) -> None:
-        super().__init__(formats.Positions(), analysis.IDAnalyzer())
+        super().__init__(formats.Positions(), analyzer=None)  # type: ignore[arg-type]
 
     def index(
         self, value: Any, **kwargs: Any
@@ -48,7 +48,7 @@ def occurrences(segment_reader: Any, term: bytes) -> NDArray[np.int64]:
     documents = np.array([document for document, _ in postings], np.int64)
     uses = np.array([len(places) // 4 for _, places in postings], np.int64)
     positions = np.frombuffer(b"".join(places for _, places in postings), np.uint32)
-    return np.repeat(documents << 32, uses) | positions.astype(np.int64)
+    return np.asarray(np.repeat(documents << 32, uses) | positions, np.int64)
 
 
 def schema() -> fields.Schema:
