@@ -5,7 +5,7 @@ import { stamp } from "./geometry.js";
 import { panel } from "./panel.js";
 
 const CONFIG = { displayModeBar: false, showSendToCloud: false, showTips: false, doubleClick: false, locale: "page" };
-const FADED = 0.22;
+const FADED = { scatter: 0.24, bar: 0.42 };
 
 export async function chart(element, data) {
   const draw = () => figure(data, element.clientWidth, element.dataset.axis);
@@ -14,8 +14,11 @@ export async function chart(element, data) {
 
   const showDetails = panel(document.getElementById("panel"), element.dataset.panels);
   const legend = [...document.querySelectorAll(".legend [data-storyline]")];
-  // What the chart returns to when the pointer leaves: nothing, until the reader chooses.
-  let kept = null;
+  // Arcs can be traced only with one storyline in full colour, so the chart opens on the biggest.
+  const leading = data.events.filter(({ storyline }) => storyline === data.storylines[0]?.id);
+  const biggest = (leading.length ? leading : data.events).reduce((one, other) => (other.articles > one.articles ? other : one));
+  // What the chart returns to when the pointer leaves it.
+  let kept = { event: biggest.id };
 
   function emphasise(storyline, event) {
     const strand = data.storylines.some(({ id }) => id === storyline) ? storyline : "other";
@@ -26,7 +29,7 @@ export async function chart(element, data) {
       xanchor: stamp(event.x), yanchor: event.articles,
       x0: -4, x1: 4, y0: -4, y1: -12, fillcolor: getComputedStyle(element).color, line: { width: 0 },
     };
-    const opacity = drawn.traces.map((trace) => (isFaded(trace.meta) ? FADED : 1));
+    const opacity = drawn.traces.map((trace) => (isFaded(trace.meta) ? FADED[trace.type] : 1));
     Plotly.update(element, { opacity }, { shapes: marker ? [marker] : [] });
   }
 
@@ -58,12 +61,12 @@ export async function chart(element, data) {
     for (const type of ["mouseleave", "focusout"]) item.addEventListener(type, () => show(kept));
   }
 
-  const biggest = data.events.reduce((one, other) => (other.articles > one.articles ? other : one));
-  showDetails({ event: biggest.id });
+  show(kept);
 
   return function redraw() {
     drawn = draw();
     Plotly.react(element, drawn.traces, { ...drawn.layout, width: element.clientWidth }, CONFIG);
+    show(kept);
   };
 }
 

@@ -28,7 +28,7 @@ def box(page, selector):
 
 def test_hover_shows_details_and_labels_stay_text(open_page):
     page = open_page("/timeline/")
-    expect(page.locator("#panel")).to_contain_text(MARKUP)
+    expect(page.locator("#panel .title")).to_have_text("Ponte 0")
 
     arcs = box(page, "#chart .js-line")
     page.mouse.move(arcs["x"] + arcs["width"] / 2, arcs["y"])
@@ -38,6 +38,7 @@ def test_hover_shows_details_and_labels_stay_text(open_page):
     page.mouse.move(bar["x"] - 8, bar["y"] + bar["height"] / 2)
     expect(page.locator("#chart .hovertext")).to_have_text(MARKUP)
     expect(page.locator("#panel")).to_contain_text("3 articles, 3 distinct texts, 3 outlets")
+    expect(page.locator("#panel .title")).to_have_text(MARKUP)
     expect(page.locator(".legend .faded")).to_have_count(1)
 
 
@@ -67,9 +68,8 @@ def test_filters_and_zoom_live_in_the_address(open_page):
 
 def test_the_keyboard_goes_from_chart_to_event_storyline_and_search(open_page):
     page = open_page("/timeline/")
-    expect(page.locator("#panel")).to_contain_text(MARKUP)
+    expect(page.locator("#panel .title")).to_have_text("Ponte 0")
     page.locator("#chart").press("ArrowRight")
-    page.keyboard.press("ArrowRight")
     expect(page.locator("#panel .title")).to_have_text("Ponte 1")
     page.keyboard.press("Enter")
     expect(page.locator("h1")).to_have_text("Ponte 1")
