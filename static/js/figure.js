@@ -44,7 +44,7 @@ export function figure(data, width, axisTitle) {
     ].filter((trace) => trace.x.length).map((trace) => ({ ...trace, meta: strand }));
   });
   traces.push(targets([...events.values()], deepest));
-  return { traces, layout: layout(range, deepest, axisTitle), events };
+  return { traces, layout: layout(range, pixel, deepest, axisTitle), events };
 }
 
 function arcs(links, height, line) {
@@ -83,7 +83,7 @@ function targets(events, deepest) {
   };
 }
 
-function layout(range, deepest, axisTitle) {
+function layout(range, pixel, deepest, axisTitle) {
   const days = (range[1] - range[0]) / DAY;
   const clear = "rgba(0,0,0,0)";
   return {
@@ -96,13 +96,14 @@ function layout(range, deepest, axisTitle) {
     },
     xaxis: {
       type: "date", range: range.map(stamp), anchor: "y", showgrid: false, showline: true,
-      linecolor: css("--ink"), ticks: "outside", ticklen: 3, tickcolor: css("--ink"), nticks: 16,
-      tickformat: days <= 3 ? "%-d %b %Hh" : days <= 300 ? "%-d %b" : "%b %Y",
-      ...(days > 3 && days <= 16 && { dtick: DAY, ticklabelmode: "period" }),
+      linecolor: css("--ink"), ticks: "outside", ticklen: 3, tickcolor: css("--ink"), tickangle: 0,
+      nticks: Math.round((range[1] - range[0]) / pixel / 75),
+      tickformat: days === 1 ? "%H:%M" : days <= 3 ? "%-d %b %Hh" : days <= 300 ? "%-d %b" : "%b %Y",
+      ...(days > 3 && DAY / pixel >= 44 && { dtick: DAY, ticklabelmode: "period" }),
     },
     yaxis: { domain: [0.47, 1], range: [0, 1.03], visible: false, fixedrange: true },
     yaxis2: {
-      domain: [0, 0.405], range: [deepest * 1.08, 0], anchor: "x", fixedrange: true, zeroline: false,
+      domain: [0, 0.405], range: [deepest * 1.12, 0], anchor: "x", fixedrange: true, zeroline: false,
       gridcolor: css("--rule"), nticks: 5, tickformat: "d", title: { text: axisTitle, font: { size: 11 } },
     },
   };

@@ -3,6 +3,9 @@
 
 export const DAY = 86_400_000;
 const ARC_POINTS = 28;
+// In pixels. Bars get thinner where wide ones would be pushed too far from their time.
+const GAPS = [8, 6, 4.5, 3.5, 2.5];
+const FURTHEST_MOVE = 20;
 
 export const wallClock = (iso) => Date.parse(`${iso.slice(0, 19)}Z`);
 export const stamp = (time) => new Date(time).toISOString().slice(0, -1);
@@ -13,8 +16,12 @@ export function slots(times, range, pixel) {
   const groups = Map.groupBy(times, (time) => (byDay ? Math.floor(time / DAY) * DAY : range[0]));
   return [...groups].flatMap(([start, group]) => {
     const end = byDay ? start + DAY : range[1];
-    const gap = Math.min(8 * pixel, (end - start) / group.length / (byDay ? 1 : 1.5));
-    return dodge(group, gap, [start, end]).map((x) => ({ x, width: gap * 0.78 }));
+    const layouts = GAPS.map((pixels) => {
+      const gap = Math.min(pixels * pixel, (end - start) / group.length);
+      return dodge(group, gap, [start, end]).map((x) => ({ x, width: gap * 0.78 }));
+    });
+    const isTrue = (layout) => layout.every(({ x }, n) => Math.abs(x - group[n]) <= FURTHEST_MOVE * pixel);
+    return layouts.find(isTrue) ?? layouts.at(-1);
   });
 }
 

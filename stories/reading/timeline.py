@@ -16,6 +16,8 @@ from stories.reading.selection import Selection
 
 MOST_STORYLINES = 8
 MOST_EVENTS = 150
+# Beyond this, arcs of one colour become a tangle.
+MOST_OF_A_STORYLINE = 60
 # Room kept for big events outside the storylines that are drawn.
 MOST_OTHERS = 14
 
@@ -99,7 +101,7 @@ def _biggest_storylines(events: QuerySet[DuplicateGroup]) -> list[Strand]:
 
 
 def _chosen(events: QuerySet[DuplicateGroup], strands: list[Strand], total: int) -> list[int]:
-    if total <= MOST_EVENTS:
+    if total <= MOST_EVENTS and all(strand.events <= MOST_OF_A_STORYLINE for strand in strands):
         return list(events.values_list("pk", flat=True))
     ids = [strand.id for strand in strands]
     points = defaultdict(list)
@@ -111,7 +113,7 @@ def _chosen(events: QuerySet[DuplicateGroup], strands: list[Strand], total: int)
     chosen: list[int] = []
     # The smallest go first, so that the bigger ones get the room that they leave.
     for done, strand in enumerate(sorted(points.values(), key=len)):
-        share = (room - len(chosen)) // (len(points) - done)
+        share = min((room - len(chosen)) // (len(points) - done), MOST_OF_A_STORYLINE)
         chosen += [point.id for point in detail.thinned(strand, share)]
     rest = events.exclude(storyline__in=ids).order_by("-article_count", "pk")
     return [*chosen, *rest.values_list("pk", flat=True)[: MOST_EVENTS - len(chosen)]]

@@ -66,6 +66,8 @@ def test_a_crowded_period_is_thinned_and_says_so(get, monkeypatch):
     assert len(data["links"]) == 7 + 2
     assert "Left out: 23 events" in get("/timeline/").text
     assert len(headlines(get, storyline=long.pk)) == 12
+    monkeypatch.setattr(timeline, "MOST_OF_A_STORYLINE", 10)
+    assert len(headlines(get, storyline=long.pk)) == 10
 
 
 @pytest.mark.parametrize("query", [{"to": "ontem"}, {"category": "x"}, {"q": "-a"}])
