@@ -2,12 +2,13 @@ import os
 import sys
 from argparse import ArgumentParser
 from collections.abc import Iterator
-from contextlib import redirect_stdout
+from contextlib import closing
 from io import TextIOWrapper
 from typing import Any
 
 from django.core.management.base import BaseCommand
 
+from dedup.parallel import Workers, usable_cores
 from stories import analysis, exports
 
 
@@ -18,8 +19,10 @@ class Command(BaseCommand):
         parser.add_argument("--format", choices=exports.WRITERS, default="jsonl")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        with redirect_stdout(sys.stderr):
-            analysis.run()
+        if analysis.has_work():
+            self.stderr.write("Finishing the pending analysis first.")
+            with closing(Workers(usable_cores())) as workers:
+                analysis.run(analysis.Run(workers))
         if isinstance(sys.stdout, TextIOWrapper):
             sys.stdout.reconfigure(encoding="utf-8", newline="")
         self.stdout.ending = ""
