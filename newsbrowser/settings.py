@@ -92,6 +92,8 @@ LOGIN_REDIRECT_URL = LOGOUT_REDIRECT_URL = "/"
 # Cookies ignore ports, so the default name would clash with other sites on localhost.
 SESSION_COOKIE_NAME = "newsbrowser_session"
 
+DOWNLOAD_MODELS = environment.flag("DOWNLOAD_MODELS", default=True)
+
 # The most of an article's body that a reader is shown.
 EXCERPT_CHARACTERS = environment.count("EXCERPT_CHARACTERS", 280)
 

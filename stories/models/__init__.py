@@ -1,5 +1,5 @@
-from stories.models.bookkeeping import ArticleTerms, Cursor, PendingDay
-from stories.models.categories import Category
+from stories.models.bookkeeping import ArticleTerms, Cue, Cursor, EventTerms, PendingDay
+from stories.models.categories import Category, SectionCategory
 from stories.models.events import DuplicateGroup, EventRedirect, Kind, Membership
 from stories.models.storylines import ChainLink, Storyline, StorylineRedirect
 
@@ -7,12 +7,15 @@ __all__ = [
     "ArticleTerms",
     "Category",
     "ChainLink",
+    "Cue",
     "Cursor",
     "DuplicateGroup",
     "EventRedirect",
+    "EventTerms",
     "Kind",
     "Membership",
     "PendingDay",
+    "SectionCategory",
     "Storyline",
     "StorylineRedirect",
 ]

@@ -19,6 +19,9 @@ class DuplicateGroup(Coverage):
     storyline = models.ForeignKey(
         "stories.Storyline", models.PROTECT, null=True, related_name="events"
     )
+    # A position in the storyline's `chapters`, or 0 where it has none.
+    chapter = models.PositiveSmallIntegerField(default=0)
+    is_turning_point = models.BooleanField(default=False)
 
     def get_absolute_url(self) -> str:
         return reverse("event", args=[self.pk])
@@ -40,6 +43,8 @@ class Membership(models.Model):
     # The earliest article of the event that this one repeats almost word for word.
     copy_of = models.ForeignKey(Article, models.SET_NULL, null=True, related_name="+")
     kind = models.CharField(max_length=10, choices=Kind, default=Kind.REPORT)
+    # False from the moment the article is read again until its day is grouped again.
+    settled = models.BooleanField(default=True)
 
     class Meta:
         constraints = [

@@ -10,6 +10,17 @@ class Storyline(Coverage):
     """Linked events about one running affair. A lone event has a storyline of its own."""
 
     event_count = models.PositiveIntegerField()
+    # Phrases from its own headlines. Blank, like the next two, for a lone event.
+    name = models.TextField(blank=True)
+    # The chapters' names, in order of time. Empty unless there are several.
+    chapters = models.JSONField(default=list)
+    # [[article id, a sentence or the title of that article], ...], in order of time.
+    summary = models.JSONField(default=list)
+    # Its events have changed since the fields above were worked out.
+    stale = models.BooleanField(default=False)
+
+    class Meta(Coverage.Meta):
+        indexes = [models.Index(name="stale_storylines", fields=["id"], condition=Q(stale=True))]
 
     def get_absolute_url(self) -> str:
         return reverse("storyline", args=[self.pk])

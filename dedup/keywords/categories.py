@@ -1,0 +1,66 @@
+"""Guesses an article's category from its words, with a linear classifier for each language."""
+
+from functools import cache
+from itertools import chain, pairwise
+
+import numpy as np
+from scipy.sparse import csr_matrix
+from scipy.special import softmax
+
+from dedup.arrays import Array, Matrix
+from dedup.learning.network import WEIGHTS
+from dedup.text.words import Sentence, Tag, key_of
+
+CATEGORIES = (
+    *("politics", "economy", "world", "society", "local"),
+    *("health", "education", "science", "culture", "sport"),
+)
+_OPENING_SENTENCES = 4
+
+
+def classify(articles: list[list[Sentence]], lang: str) -> Array:
+    """How likely each category is, in 255ths. All 0 where there is nothing to go by."""
+    model = _model(lang)
+    if model is None:
+        return np.zeros((len(articles), len(CATEGORIES)), dtype=np.uint8)
+    matrix = clue_matrix([clues(article) for article in articles], model["keys"])
+    scores = matrix @ model["weights"] * model["step"] + model["bias"]
+    known = np.diff(matrix.indptr)[:, None] > 0
+    return np.asarray(np.round(softmax(scores, axis=1) * known * 255), dtype=np.uint8)
+
+
+def unpack(packed: list[bytes]) -> Array:
+    """Stored likelihoods as a row of fractions each."""
+    return np.frombuffer(b"".join(packed), dtype=np.uint8).reshape(-1, len(CATEGORIES)) / 255
+
+
+def clues(article: list[Sentence]) -> list[int]:
+    """The keys of the opening's stems, words as written, word pairs and punctuation."""
+    found: set[int] = set()
+    for words, gaps in article[:_OPENING_SENTENCES]:
+        forms = [form_key(word.form) for word in words]
+        found.update(forms, [word.key for word in words if word.tag is not Tag.STOP])
+        found.update([(first * 1_000_003 + second) % 2**32 for first, second in pairwise(forms)])
+        found.update(map(form_key, set(gaps)))
+    return sorted(found)
+
+
+def form_key(form: str) -> int:
+    return key_of("=" + form)
+
+
+def clue_matrix(articles: list[list[int]], keys: Array) -> Matrix:
+    """A row for each article's clues and a column for each of the sorted keys."""
+    counts = np.array([len(article) for article in articles], dtype=np.int64)
+    found = np.fromiter(chain.from_iterable(articles), dtype=np.uint32)
+    rows = np.repeat(np.arange(len(articles)), counts)
+    columns = np.minimum(np.searchsorted(keys, found), len(keys) - 1)
+    known = keys[columns] == found
+    values = 1 / np.sqrt(counts[rows[known]])
+    return csr_matrix((values, (rows[known], columns[known])), (len(articles), len(keys)))
+
+
+@cache
+def _model(lang: str) -> dict[str, Array] | None:
+    path = WEIGHTS / f"categories-{lang}.npz"
+    return dict(np.load(path)) if path.exists() else None

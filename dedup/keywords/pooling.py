@@ -1,0 +1,85 @@
+"""The keywords of many texts together: an event's, a storyline's or a period's."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+
+from dedup.keywords.candidates import (
+    ENTITIES,
+    MAX_OF_A_KIND,
+    PEOPLE,
+    Keyword,
+    best_of_each_kind,
+)
+
+# One text's odd word says little about the rest, unless there are hardly any others.
+_FEW_TEXTS = 4
+
+
+class _Tally:
+    def __init__(self) -> None:
+        self.score = 0.0
+        self.shares: dict[int, float] = {}
+        self.spellings: Counter[tuple[str, str]] = Counter()
+
+    def absorb(self, other: "_Tally") -> None:
+        self.score += other.score
+        self.shares = other.shares | self.shares
+
+    @property
+    def spelling(self) -> tuple[str, str]:
+        """The commonest kind and text."""
+        return max(self.spellings, key=self.spellings.__getitem__)
+
+
+def pool(
+    texts: Sequence[tuple[Iterable[Keyword], int]], count: int = MAX_OF_A_KIND
+) -> list[Keyword]:
+    """Pools lists of keywords, each with the number of articles that it stands for."""
+    tallies: defaultdict[str, _Tally] = defaultdict(_Tally)
+    for number, (keywords, articles) in enumerate(texts):
+        for kind, key, text, score, share in keywords:
+            tally = tallies[key]
+            tally.score += score * articles
+            tally.shares[number] = share * articles
+            tally.spellings[kind, text] += articles
+    _merge_short_forms(tallies)
+    total = sum(articles for _, articles in texts)
+    least = 1 if len(texts) < _FEW_TEXTS else 2
+    pooled = []
+    for key, tally in tallies.items():
+        having = sum(tally.shares.values())
+        if having >= least:
+            kind, text = tally.spelling
+            score, share = round(tally.score / total, 3), round(having / total, 3)
+            pooled.append(Keyword(kind, key, text, score, share))
+    return best_of_each_kind(pooled, count)
+
+
+def _merge_short_forms(tallies: dict[str, _Tally]) -> None:
+    """Counts "Centeno" as "Mário Centeno", and "PJ" as "Polícia Judiciária"."""
+    names = {
+        key: spelling
+        for key, tally in tallies.items()
+        if (spelling := tally.spelling)[0] in (PEOPLE, ENTITIES)
+    }
+    full_names = defaultdict(list)
+    for key, (kind, text) in names.items():
+        if " " in key:
+            for short in _short_forms(kind, key, text) & names.keys():
+                full_names[short].append(key)
+    for short in sorted(full_names, key=lambda key: (len(key), key)):
+        best, *rivals = sorted(full_names[short], key=lambda key: -tallies[key].score)
+        strangers = [key for key in rivals if not set(best.split()) <= set(key.split())]
+        # Two people of one surname leave it ambiguous. A rare long form is a slip or a title.
+        rival = max((tallies[key].score for key in strangers), default=0)
+        if tallies[best].score >= max(2 * rival, tallies[short].score / 12):
+            tallies[best].absorb(tallies[short])
+            tallies[short] = _Tally()
+
+
+def _short_forms(kind: str, key: str, text: str) -> set[str]:
+    stems = key.split()
+    if kind == PEOPLE:
+        forms = {stems[0], stems[-1], " ".join(stems[-2:]), " ".join(stems[:2])}
+        return (forms | {f"{stems[0]} {stems[-1]}"}) - {key}
+    return {"".join(word[0] for word in text.split() if word[0].isupper()).lower()}

@@ -1,0 +1,51 @@
+"""What the analysis keeps of an article. Nothing in it depends on any other article."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from dedup.text.kinds import Kind
+
+# Raise this when the same article would give other terms.
+VERSION = 1
+
+# One word that is not a stop word. Sentence 0 is the title.
+TOKEN = np.dtype([("key", "<u4"), ("flags", "u1"), ("rarity", "u1"), ("sentence", "u1")])
+NOUN, VERB, NUMBER, LOWER_CASE, NAME, PERSON, PLACE = (1 << bit for bit in range(7))
+
+
+class Text(NamedTuple):
+    """An article as its outlet published it."""
+
+    title: str
+    body: str = ""
+    source: str = ""
+    url: str = ""
+    lang: str = ""
+    # The outlet's own category and tags.
+    sections: tuple[str, ...] = ()
+
+
+class Terms(NamedTuple):
+    lang: str
+    version: str
+    kind: Kind
+    # An array of TOKEN.
+    tokens: bytes
+    # The stems of the title and the opening sentences, a line for each.
+    stems: str
+    # How likely each category is, in 255ths.
+    categories: bytes
+    # As packed by `pack_keywords`.
+    keywords: str
+
+
+class Report(NamedTuple):
+    """An article ready to be compared with others."""
+
+    # Breaks ties. It comes from the article, never from the order of arrival.
+    key: str
+    source: str
+    hour: float
+    has_time: bool
+    terms: Terms

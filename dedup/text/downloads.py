@@ -1,0 +1,74 @@
+"""Finds spaCy's pipelines, which are not on PyPI, and gets missing ones from conda-forge."""
+
+import asyncio
+import logging
+import os
+from importlib.util import find_spec
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from filelock import FileLock
+from platformdirs import user_cache_path
+
+logger = logging.getLogger(__name__)
+
+RELEASE = "3.8.0"
+# Each language's pipeline on conda-forge, with the SHA-256 of its package.
+PACKAGES = {
+    "pt": ("pt_core_news_md", "deb8baca04613fa8492d3219fc59217801355dc63aa5f3b6f7bb5b635cee6569"),
+    "en": ("en_core_web_sm", "27649bd0e680285e186c71d8e3e7ac393a6ead2b857b5fb45e391579280e4121"),
+    "es": ("es_core_news_md", "d9326356f53a8dc9c140d7475989ccf737dc1e66748ad22fe51ea8f64fa26037"),
+    "ja": ("ja_core_news_md", "fdf8232b7991d367446799277bac44a3f808228ec9087e81196c78b975f1ac90"),
+}
+
+
+class DownloadError(Exception):
+    pass
+
+
+def cache_dir() -> Path:
+    return Path(os.environ.get("NEWSBROWSER_MODELS_DIR") or user_cache_path("newsbrowser"))
+
+
+def find(lang: str) -> Path | None:
+    """The folder of a pipeline of any size that is installed, or else of the downloaded one."""
+    name, _ = PACKAGES[lang]
+    for size in ("sm", "md", "lg"):
+        spec = find_spec(f"{name[:-2]}{size}")
+        if spec and spec.origin:
+            return next(Path(spec.origin).parent.glob("*/config.cfg")).parent
+    downloaded = cache_dir() / f"{name}-{RELEASE}"
+    return downloaded if downloaded.is_dir() else None
+
+
+def fetch(lang: str) -> Path:
+    """Like `find`, but downloads the pipeline if it isn't there."""
+    if found := find(lang):
+        return found
+    name, checksum = PACKAGES[lang]
+    target = cache_dir() / f"{name}-{RELEASE}"
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(f"{target}.lock"), TemporaryDirectory(dir=target.parent) as scratch:
+            if not target.is_dir():
+                logger.warning("Downloading spaCy's %s from conda-forge into %s", name, target)
+                asyncio.run(_download(name, bytes.fromhex(checksum), Path(scratch)))
+                # The rename is atomic, so a killed download never looks like a pipeline.
+                (Path(scratch) / "site-packages" / name / target.name).rename(target)
+    except Exception as error:  # rattler's errors share no narrower base
+        raise DownloadError(f"Could not get spaCy's {name} from conda-forge: {error}") from error
+    return target
+
+
+async def _download(name: str, checksum: bytes, folder: Path) -> None:
+    from rattler import Client, Gateway
+    from rattler.package_streaming import download_and_extract
+
+    wanted = f"spacy-model-{name}=={RELEASE}"
+    [records] = await Gateway().query(["conda-forge"], ["noarch"], [wanted], recursive=False)
+    urls = [record.url for record in records if record.sha256 == checksum]
+    if not urls:
+        raise LookupError("the channel has no package with the expected checksum")
+    received, _ = await download_and_extract(Client(), urls[0], folder, checksum)
+    if received != checksum:
+        raise ValueError("the package does not match its checksum")

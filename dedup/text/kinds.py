@@ -1,0 +1,52 @@
+"""Tells reports of one happening from the kinds of article that would bridge several."""
+
+import re
+from enum import StrEnum
+
+from dedup.text.cleaning import fold
+
+
+class Kind(StrEnum):
+    REPORT = "report"
+    OPINION = "opinion"
+    ROUNDUP = "roundup"
+    BULLETIN = "bulletin"
+    LIVE = "live"
+
+
+# A whole segment of the address, or the outlet's own section or tag. All text here is folded.
+_SECTIONS = {
+    Kind.OPINION: r"opiniao|opinion(?:es|s)?|colunistas?|columnistas?|colunas?|columns?|cronicas?"
+    r"|editorial|editorials|editoriais|commentisfree|commentary|op-ed|cartoons?|社説|オピニオン",
+    Kind.BULLETIN: r"noticiarios?(?:-\w+)?|horoscop[oe]s?|passatempos",
+    Kind.ROUNDUP: r"newsletters?|briefings?",
+    Kind.LIVE: r"live|live-?blogs?|live-news|ao-minuto|ao-vivo|en-vivo",
+}
+_TITLES = {
+    Kind.OPINION: r"^(?:opiniao|opinion|editorial|cronica|op-ed|column|commentary) ?[:|]"
+    r"|[|–—-] (?:opiniao|opinion|editorial)$|^cartoon\b|^cartas (?:ao|al) dire"
+    r"|^[(（<＜\[［【]?(?:社説|主張|正論|産経抄|天声人語|余録|編集手帳|春秋)[)）>＞\]］】：: ]",
+    Kind.BULLETIN: r"^\d{1,2}h(?:\d\d)?\.? (?=[a-z\"“])|^(?:as|las) noticias (?:do|del) dia"
+    r"|^(?:noticiario|boletim|boletin|horoscop[oe]|palavras cruzadas|sudoku|crossword)\b"
+    r"|^(?:latest )?news bulletin|首相動静|首相日々|首相の一日",
+    Kind.ROUNDUP: r"^hoje e noticia|^topo da agenda|^mercado a mexer|\bprimeiras? paginas? d"
+    r"|^(?:as )?(?:capas|manchetes) d|revista de imprensa|^(?:o )?resumo d[oa] (?:dia|semana)"
+    r"|^(?:a )?semana em (?:revista|resumo)|\bcoisas que (?:precisa|deve|tem) (?:de )?saber"
+    r"|^(?:as |os )?(?:principais noticias|destaques) d[oa] (?:dia|semana|manha)"
+    r"|^(?:el )?resumen de (?:noticias|la semana)|^las (?:tapas|portadas) de"
+    r"|\b(?:morning|evening|daily|weekly) (?:briefing|digest|roundup|round-up)"
+    r"|\b(?:news|week) in (?:brief|review)|^\w+ things to know (?:for|today)|^top stories"
+    r"|ニュースまとめ|今週のニュース|主なニュース",
+    Kind.LIVE: r"^(?:em dire[c]?to|ao minuto|ao vivo|en vivo|en directo|live) ?[:|.–-]"
+    r"|\blive (?:updates|blog)\b|minuto a minuto|\b(?:siga|acompanhe)\b.* (?:ao minuto|em direto)"
+    r"|\b(?:en vivo|news live):|【(?:タイムライン|随時更新)】",
+}
+_SECTION = re.compile("|".join(f"(?P<{kind}>{pattern})" for kind, pattern in _SECTIONS.items()))
+_TITLE = re.compile("|".join(f"(?P<{kind}>{pattern})" for kind, pattern in _TITLES.items()))
+
+
+def kind_of(title: str, url: str, sections: list[str]) -> Kind:
+    folders = url.partition("?")[0].split("/")[3:-1]
+    matches = (_SECTION.fullmatch(fold(section)) for section in [*folders, *sections])
+    match = next(filter(None, matches), None) or _TITLE.search(fold(title))
+    return Kind(match.lastgroup) if match and match.lastgroup else Kind.REPORT

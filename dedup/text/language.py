@@ -1,0 +1,118 @@
+"""Turns sentences into words. This general method serves any language, with a tagger or not."""
+
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cached_property
+from importlib import import_module
+
+import Stemmer
+
+from dedup.text.cleaning import fold
+from dedup.text.tagger import NameType, Tagger
+from dedup.text.words import Sentence, Tag, Word, key_of, rarity
+
+_UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
+# Indic, Hebrew and Arabic vowel signs are part of a word, though \w leaves them out.
+_MARKS = "\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0966-\u0dff"
+_WORD = re.compile(
+    rf"(\d+(?:[.,]\d+)*|(?:[A-Z]\.){{2,}}|(?:[^\W\d_{_UNSPACED}]|[{_MARKS}]){{1,40}}\d{{0,3}}"
+    rf"|[{_UNSPACED}]{{1,2}})"
+)
+# Scripts without spaces are read as overlapping pairs of characters.
+_INNER_CHARACTER = re.compile(f"(?<=[{_UNSPACED}])([{_UNSPACED}])(?=[{_UNSPACED}])")
+_THOUSANDS = re.compile(r"[.,](?=\d{3}(?!\d))")
+_NUMBER_WORDS = {
+    "pt": "dois/duas três quatro cinco seis sete oito nove dez onze doze",
+    "es": "dos tres cuatro cinco seis siete ocho nueve diez once doce",
+    "en": "two three four five six seven eight nine ten eleven twelve",
+}
+# More frequent than one word in 300 is a stop word, listed or not.
+_STOP_RARITY = 50
+# Without a tagger, a capital at a sentence's start means a name only in a word this rare.
+_NAME_RARITY = 100
+_MAX_REMEMBERED = 400_000
+
+
+class Language:
+    # Whether capitals mark names. Otherwise the words' tags do.
+    cased = True
+
+    def __init__(self, code: str, tagger: Tagger | None = None) -> None:
+        self.code = code
+        self.tagger = tagger
+        self._words: dict[str, Word] = {}
+        self._name_types: dict[tuple[str, ...], tuple[NameType, int]] = {}
+        self._numbers = {
+            spelling: str(value)
+            for value, spellings in enumerate(_NUMBER_WORDS.get(code, "").split(), start=2)
+            for spelling in spellings.split("/")
+        }
+
+    @property
+    def method(self) -> str:
+        return self.tagger.folder.name if self.tagger else "general"
+
+    def read(self, sentences: list[str]) -> list[Sentence]:
+        """Quickest on many sentences at once, since their new words are tagged together."""
+        if len(self._words) > _MAX_REMEMBERED:
+            self._words.clear()
+        pieces = [_WORD.split(_INNER_CHARACTER.sub(r"\1\1", text)) for text in sentences]
+        self._learn({form for parts in pieces for form in parts[1::2]} - self._words.keys())
+        word = self._words.__getitem__
+        return [Sentence(list(map(word, parts[1::2])), parts[:-1:2]) for parts in pieces]
+
+    def name_types(
+        self, names: set[tuple[str, ...]]
+    ) -> dict[tuple[str, ...], tuple[NameType, int]]:
+        if len(self._name_types) > _MAX_REMEMBERED:
+            self._name_types.clear()
+        new = sorted(name for name in names if name not in self._name_types)
+        types = self.tagger.name_types(new) if self.tagger else [(NameType.OTHER, 0)] * len(new)
+        self._name_types.update(zip(new, types, strict=True))
+        return self._name_types
+
+    def _learn(self, forms: set[str]) -> None:
+        spelled = sorted(form for form in forms if form[0].isalpha())
+        tags = dict(zip(spelled, self.tagger.tags(spelled), strict=True)) if self.tagger else {}
+        self._words.update((form, self._word(form, tags.get(form))) for form in forms)
+
+    def _word(self, form: str, tag: Tag | None) -> Word:
+        lower, capital = form.lower(), form[0].isupper()
+        if form[0].isdigit() or lower in self._numbers:
+            return number(form, self._numbers.get(lower, form))
+        lower = lower.replace(".", "")
+        rare = rarity(lower, self.code)
+        acronym = len(form) > 1 and form.isupper()
+        listed = lower in self._stop_words and tag is not Tag.NOUN
+        if acronym and rare > _STOP_RARITY:
+            tag = Tag.PROPER
+        elif listed or rare <= _STOP_RARITY or (len(form) == 1 and form.isascii()):
+            tag = Tag.STOP
+        elif tag is None:
+            tag = Tag.PROPER if capital and rare >= _NAME_RARITY else Tag.NOUN
+        elif tag is Tag.PROPER and not capital:
+            tag = Tag.NOUN
+        stem = fold(self._stem(lower)) or lower
+        return Word(form, stem, key_of(stem), tag, rare, capital)
+
+    @cached_property
+    def _stem(self) -> Callable[[str], str]:
+        with suppress(KeyError):
+            stem: Callable[[str], str] = Stemmer.Stemmer(self.code, 0).stemWord
+            return stem
+        return str
+
+    @cached_property
+    def _stop_words(self) -> set[str]:
+        with suppress(ImportError):
+            return set(import_module(f"spacy.lang.{self.code}.stop_words").STOP_WORDS)
+        return set()
+
+
+def number(form: str, digits: str) -> Word:
+    """One key for 1.500, 1,500 and 1500. The more digits, the rarer."""
+    value = _THOUSANDS.sub("", digits).replace(",", ".")
+    is_year = len(value) == 4 and value.startswith("20")
+    rare = 70 if is_year else min(55 + 15 * len(value), 120)
+    return Word(form, value, key_of(value), Tag.NUMBER, rare, capital=False)

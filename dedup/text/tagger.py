@@ -1,0 +1,63 @@
+"""spaCy, asked about each word and name alone, so that it need see each only once."""
+
+from collections.abc import Iterable, Iterator
+from enum import IntEnum
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from dedup.text.words import Tag
+
+_TAGS = {
+    "NOUN": Tag.NOUN,
+    "PROPN": Tag.PROPER,
+    "ADJ": Tag.ADJECTIVE,
+    "VERB": Tag.VERB,
+    "AUX": Tag.VERB,
+}
+_BATCH = 1000
+
+
+class NameType(IntEnum):
+    OTHER = 0
+    PERSON = 1
+    PLACE = 2
+
+
+_NAME_TYPES = {
+    "PER": NameType.PERSON,
+    "PERSON": NameType.PERSON,
+    "LOC": NameType.PLACE,
+    "GPE": NameType.PLACE,
+}
+
+
+class Tagger:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+
+    @cached_property
+    def pipeline(self) -> Any:
+        import spacy
+
+        return spacy.load(self.folder, exclude=["parser", "lemmatizer", "senter"])
+
+    def tags(self, forms: list[str]) -> list[Tag]:
+        docs = self._run(([form] for form in forms), disable=["ner"])
+        return [_TAGS.get(doc[0].pos_, Tag.OTHER) for doc in docs]
+
+    def name_types(self, names: list[tuple[str, ...]]) -> list[tuple[NameType, int]]:
+        """For each name its type, and the word at which it starts: after "Presidente", say."""
+        others = [name for name in self.pipeline.pipe_names if name != "ner"]
+        found = []
+        for doc in self._run(map(list, names), disable=others):
+            last = doc.ents[-1] if doc.ents and doc.ents[-1].end == len(doc) else None
+            kind = _NAME_TYPES.get(last.label_, NameType.OTHER) if last else NameType.OTHER
+            found.append((kind, last.start if last else 0))
+        return found
+
+    def _run(self, texts: Iterable[list[str]], disable: list[str]) -> Iterator[Any]:
+        from spacy.tokens import Doc
+
+        docs = (Doc(self.pipeline.vocab, words=words) for words in texts)
+        yield from self.pipeline.pipe(docs, disable=disable, batch_size=_BATCH)

@@ -1,0 +1,63 @@
+"""What is known about a word, in any language."""
+
+from enum import IntEnum
+from functools import cache
+from math import log10
+from typing import NamedTuple
+from zlib import crc32
+
+# Rarity is in twentieths of a power of ten: 60 is one word in a thousand, 120 one in a million.
+RARITY_STEPS = 20
+UNLISTED_RARITY = 130
+# For a language that has no list of frequencies.
+ORDINARY_RARITY = 95
+
+
+class Tag(IntEnum):
+    STOP = 0
+    NOUN = 1
+    PROPER = 2
+    ADJECTIVE = 3
+    VERB = 4
+    NUMBER = 5
+    OTHER = 6
+
+
+class Word(NamedTuple):
+    form: str
+    stem: str
+    key: int
+    tag: Tag
+    rarity: int
+    capital: bool
+
+
+class Sentence(NamedTuple):
+    words: list[Word]
+    # What stands before each word.
+    gaps: list[str]
+
+    def written(self, start: int, end: int) -> str:
+        rest = (self.gaps[at] + self.words[at].form for at in range(start + 1, end))
+        return self.words[start].form + "".join(rest)
+
+
+def key_of(text: str) -> int:
+    return crc32(text.encode())
+
+
+def rarity(lower: str, lang: str) -> int:
+    frequencies = _frequencies(lang)
+    if not frequencies:
+        return ORDINARY_RARITY
+    frequency = frequencies.get(lower)
+    return round(-log10(frequency) * RARITY_STEPS) if frequency else UNLISTED_RARITY
+
+
+@cache
+def _frequencies(lang: str) -> dict[str, float]:
+    import wordfreq
+
+    if lang not in wordfreq.available_languages("small"):
+        return {}
+    return wordfreq.get_frequency_dict(lang, "small")

@@ -1,0 +1,34 @@
+"""What a run of the analysis may use, and how it reports."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from django.conf import settings
+from filelock import BaseFileLock, FileLock
+
+from dedup.parallel import Workers
+
+
+def lock() -> BaseFileLock:
+    """Held by the one writer. A thread may take it again, and it dies with its process."""
+    return FileLock(settings.DATA_DIR / "analysis.lock", is_singleton=True)
+
+
+class OutOfTimeError(Exception):
+    """Raised between two commits."""
+
+
+@dataclass
+class Run:
+    workers: Workers = field(default_factory=Workers)
+    # On the clock of `time.monotonic`.
+    deadline: float | None = None
+    # Called as a stage begins, with its name and number of steps, and then as steps are done.
+    begin: Callable[[str, int], None] = lambda stage, total: None
+    advance: Callable[[int], None] = lambda steps: None
+
+    def done(self, steps: int) -> None:
+        self.advance(steps)
+        if self.deadline is not None and time.monotonic() > self.deadline:
+            raise OutOfTimeError

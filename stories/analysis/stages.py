@@ -1,0 +1,37 @@
+"""The order of the stages."""
+
+from django.db import transaction
+from threadpoolctl import threadpool_limits
+
+from stories.analysis import days, digests, terms
+from stories.analysis.runs import OutOfTimeError, Run, lock
+from stories.models import ArticleTerms, ChainLink, Cue, Cursor, EventTerms, PendingDay, Storyline
+
+
+def run(run: Run | None = None) -> bool:
+    """Does all that is pending, after any other run. False if it stopped at its deadline."""
+    run = run or Run()
+    with lock(), threadpool_limits(1):
+        try:
+            terms.read_new_articles(run)
+            days.work_through_days(run)
+            digests.refresh_storylines(run)
+        except OutOfTimeError:
+            return False
+    return True
+
+
+def has_work() -> bool:
+    return (
+        terms.unread_articles().exists()
+        or PendingDay.objects.exists()
+        or Storyline.objects.filter(stale=True).exists()
+    )
+
+
+def reset() -> None:
+    """Makes the next run do everything again. Until then, the old result stays on the site."""
+    with lock(), transaction.atomic():
+        for model in (Cue, EventTerms, ChainLink, Cursor):
+            model.objects.all().delete()
+        ArticleTerms.objects.update(version="")

@@ -1,0 +1,110 @@
+"""Puts each new or changed event in a storyline."""
+
+from collections import defaultdict
+
+import numpy as np
+from django.db import transaction
+
+from dedup.arrays import codes
+from dedup.chains.threading import LONERS, UNTHREADED, thread
+from dedup.events.days import heirs
+from dedup.learning.network import shipped
+from stories.analysis.addresses import retire
+from stories.analysis.horizon import StoredEvent, horizon_of, load
+from stories.analysis.rows import chunks, update
+from stories.models import DuplicateGroup, EventTerms, Storyline
+
+COVERAGE = ("headline", "started", "ended", "article_count", "category", "keywords")
+
+
+class _Thread:
+    """Events found to belong together."""
+
+    def __init__(self) -> None:
+        self.new: list[StoredEvent] = []
+        # The articles that each stored storyline brings.
+        self.storylines: defaultdict[int, int] = defaultdict(int)
+        self.storyline = 0
+
+
+def thread_new_events() -> None:
+    new = sorted(load(EventTerms.objects.filter(threaded=False)), key=_time)
+    threads = _threads([event for event in new if event.gist.kind not in LONERS])
+    for event in new:
+        if event.gist.kind in LONERS:
+            threads.append(_Thread())
+            threads[-1].new.append(event)
+    _choose_storylines(threads)
+    founded = [one for one in threads if not one.storyline]
+    storylines = _provisional_storylines(founded)
+    with transaction.atomic():
+        for one, storyline in zip(founded, Storyline.objects.bulk_create(storylines), strict=True):
+            one.storyline = storyline.pk
+        _write(threads, fresh={storyline.pk for storyline in storylines})
+
+
+def _time(event: StoredEvent) -> tuple[float, str]:
+    return event.gist.hour, event.gist.key
+
+
+def _threads(new: list[StoredEvent]) -> list[_Thread]:
+    """Those that differ from what is stored."""
+    if not new:
+        return []
+    old = sorted(horizon_of(new), key=_time)
+    stored = np.r_[codes(event.storyline for event in old), [UNTHREADED] * len(new)]
+    labels = thread([event.gist for event in (*old, *new)], stored, shipped("storyline-merges"))
+    threads: defaultdict[int, _Thread] = defaultdict(_Thread)
+    for event, label in zip(new, labels[len(old) :].tolist(), strict=True):
+        threads[label].new.append(event)
+    for event, label in zip(old, labels[: len(old)].tolist(), strict=True):
+        threads[label].storylines[event.storyline or 0] += event.gist.articles
+    return [one for one in threads.values() if one.new or len(one.storylines) > 1]
+
+
+def _choose_storylines(threads: list[_Thread]) -> None:
+    """The largest that a thread has, or else one that only its new events were in."""
+    claims = []
+    for one in threads:
+        if one.storylines:
+            one.storyline = max(one.storylines, key=one.storylines.__getitem__)
+        else:
+            claims += [(one, event.storyline) for event in one.new if event.storyline]
+    held: set[int] = set()
+    for chunk in chunks({storyline for _, storyline in claims}):
+        events = DuplicateGroup.objects.filter(storyline__in=chunk, gist__threaded=True)
+        held.update(events.values_list("storyline", flat=True))
+    for one, storyline in heirs(claim for claim in claims if claim[1] not in held).items():
+        one.storyline = storyline
+
+
+def _provisional_storylines(threads: list[_Thread]) -> list[Storyline]:
+    """Each is described as its first event, which is final for a lone one."""
+    firsts = {
+        row.pop("pk"): row
+        for chunk in chunks(one.new[0].pk for one in threads)
+        for row in DuplicateGroup.objects.filter(pk__in=chunk).values("pk", *COVERAGE)
+    }
+    return [
+        Storyline(event_count=len(one.new), stale=len(one.new) > 1, **firsts[one.new[0].pk])
+        for one in threads
+    ]
+
+
+def _write(threads: list[_Thread], fresh: set[int]) -> None:
+    left = {}
+    for one in threads:
+        left |= {event.storyline: one.storyline for event in one.new if event.storyline}
+        if absorbed := one.storylines.keys() - {one.storyline}:
+            left |= dict.fromkeys(absorbed, one.storyline)
+            # In a rebuild, an event without terms has yet to be reached, and stays behind.
+            events = DuplicateGroup.objects.filter(storyline__in=absorbed, gist__threaded=True)
+            EventTerms.objects.filter(event__in=events).update(linked=False)
+            events.update(storyline=one.storyline)
+    moves = [(one.storyline, event.pk) for one in threads for event in one.new]
+    update(DuplicateGroup, ["storyline"], moves)
+    EventTerms.objects.filter(threaded=False).update(threaded=True)
+    for chunk in chunks({*left, *(one.storyline for one in threads)} - fresh):
+        Storyline.objects.filter(pk__in=chunk).update(stale=True)
+        empty = Storyline.objects.filter(pk__in=chunk, events=None).values_list("pk", flat=True)
+        retire(Storyline, {storyline: left[storyline] for storyline in empty})

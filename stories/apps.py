@@ -1,0 +1,28 @@
+"""Connects the signals. The analysis is imported only when needed, since that takes a second."""
+
+from django.apps import AppConfig
+from django.utils.module_loading import import_string
+
+
+class StoriesConfig(AppConfig):
+    name = "stories"
+
+    def ready(self) -> None:
+        from django_q.signals import post_spawn
+
+        from crawl.signals import articles_changed, real_data_arriving
+        from stories import sample
+
+        real_data_arriving.connect(sample.remove)
+        articles_changed.connect(queue_analysis)
+        post_spawn.connect(_warm_up)
+
+
+def queue_analysis(**signal: object) -> None:
+    from django_q.tasks import async_task
+
+    async_task("stories.tasks.analyse")
+
+
+def _warm_up(**signal: object) -> None:
+    import_string("stories.tasks.warm_up")()

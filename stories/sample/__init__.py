@@ -1,0 +1,43 @@
+"""Invented news that gives a new installation something to show."""
+
+from pathlib import Path
+
+from django.db import transaction
+
+from crawl.imports import import_file
+from crawl.models import RevisionCounter, Source
+from stories.models import DuplicateGroup, Membership, PendingDay, Storyline
+
+ARTICLES = Path(__file__).parent / "articles.jsonl"
+
+
+def load_if_unused() -> None:
+    if not _is_unused():
+        return
+    from stories import analysis, pipeline
+
+    with analysis.lock():
+        if _is_unused():
+            import_file(ARTICLES, sample=True)
+            pipeline.catch_up(analysis.Run())
+
+
+def remove(**signal: object) -> None:
+    """Called before real data is stored, so while the sample is there, it is all there is."""
+    sample = Source.objects.filter(is_sample=True)
+    if not _is_unused() and not sample.exists():
+        return
+    from stories import analysis, pipeline
+
+    with analysis.lock(), transaction.atomic():
+        # From here on the database counts as used, even before the real data is in it.
+        RevisionCounter.take(1)
+        if sample.exists():
+            pipeline.start_over()
+            for model in (Membership, DuplicateGroup, Storyline, PendingDay):
+                model.objects.all().delete()
+            sample.delete()
+
+
+def _is_unused() -> bool:
+    return not RevisionCounter.objects.filter(last__gt=0).exists()
