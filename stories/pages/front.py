@@ -22,6 +22,7 @@ def page(request: HttpRequest) -> HttpResponse:
     day = chosen_day or periods.newest_period(events.in_category("")).last
     ranked = front.of_day(candidates, day) if chosen_day else front.newest(candidates, day)
     part = Paginator(ranked, PAGE_SIZE).get_page(request.GET.get("page"))
+    shown = events.in_order(events.with_leads(), part)
     earlier, later = periods.neighbouring_days(candidates, day)
     context = {
         "problems": filters.problems,
@@ -32,7 +33,8 @@ def page(request: HttpRequest) -> HttpResponse:
         "earlier": earlier,
         "later": later,
         "page": part,
-        "events": events.in_order(events.with_leads(), part),
+        "events": shown,
+        "other_headlines": events.other_headlines(shown[0]) if shown else [],
         "running": front.running_storylines(candidates, day),
     }
     return render(request, "stories/front.html", context)

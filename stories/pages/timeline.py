@@ -53,6 +53,6 @@ def event_panel(request: HttpRequest, pk: int) -> HttpResponse:
 def link_panel(request: HttpRequest, earlier: int, later: int) -> HttpResponse:
     context = {
         "ends": [get_object_or_404(events.with_leads(), pk=pk) for pk in (earlier, later)],
-        "link": events.links().filter(earlier=earlier, later=later).first(),
+        "link": events.link_between(earlier, later),
     }
     return render(request, "stories/timeline/link_panel.html", context)

@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 from django.db.models import Exists, OuterRef, QuerySet
 
 from crawl.models import Article, DatePrecision
-from stories.models import ChainLink, DuplicateGroup, Membership
+from stories.models import ChainLink, DuplicateGroup, Kind, Membership
 
 MOST_NEIGHBOURS = 6
+MOST_OTHER_HEADLINES = 3
 
 
 def in_category(category: str) -> QuerySet[DuplicateGroup]:
@@ -70,19 +71,31 @@ def earliest(folded: list[Text]) -> Article | None:
     return next((article for article in articles if article.stated_date), None)
 
 
-def links() -> QuerySet[ChainLink]:
-    return ChainLink.objects.select_related("earlier", "later")
+def other_headlines(event: DuplicateGroup) -> list[Article]:
+    """How a few other outlets put it, the latest first."""
+    reports = memberships().filter(group=event, copy_of=None, kind=Kind.REPORT).reverse()
+    outlets, titles, found = {event.lead.source_id}, {event.headline, ""}, []
+    for article in (member.article for member in reports):
+        if article.source_id not in outlets and article.title not in titles:
+            outlets.add(article.source_id)
+            titles.add(article.title)
+            found.append(article)
+    return found[:MOST_OTHER_HEADLINES]
+
+
+def link_between(earlier: int, later: int) -> ChainLink | None:
+    return ChainLink.objects.filter(earlier=earlier, later=later).first()
 
 
 def before(event: DuplicateGroup) -> list[tuple[DuplicateGroup, list[str]]]:
     """The events that this one follows from, each with the terms that they share."""
-    return [(link.earlier, link.shared_terms) for link in _strongest(later=event)]
+    return [(link.earlier, link.shared_terms) for link in _biggest(event.links_in.all(), "earlier")]
 
 
 def after(event: DuplicateGroup) -> list[tuple[DuplicateGroup, list[str]]]:
-    return [(link.later, link.shared_terms) for link in _strongest(earlier=event)]
+    return [(link.later, link.shared_terms) for link in _biggest(event.links_out.all(), "later")]
 
 
-def _strongest(**end: DuplicateGroup) -> list[ChainLink]:
-    strongest = links().filter(**end).order_by("-score", "pk")[:MOST_NEIGHBOURS]
-    return sorted(strongest, key=lambda link: (link.earlier.started, link.later.started))
+def _biggest(links: QuerySet[ChainLink], end: str) -> list[ChainLink]:
+    by_size = links.select_related(end).order_by(f"-{end}__article_count", "-score", "pk")
+    return sorted(by_size[:MOST_NEIGHBOURS], key=lambda link: getattr(link, end).started)

@@ -12,7 +12,7 @@ from stories.models import DuplicateGroup, Storyline
 from stories.reading.periods import Period
 
 # An event needs twice the breadth to keep its place for this much longer.
-HALF_LIFE = timedelta(hours=14)
+HALF_LIFE = timedelta(hours=18)
 _NEWEST_RANKED = 1200
 _RUNNING_STORYLINES = 6
 _TREND_DAYS = 14
@@ -31,17 +31,21 @@ def of_day(events: QuerySet[DuplicateGroup], day: date) -> list[int]:
 
 
 def _ranked(events: QuerySet[DuplicateGroup], half_life: timedelta) -> list[int]:
-    rows = events.values_list("pk", "storyline", "source_count", "text_count", "started")
+    fields = ("source_count", "text_count", "started", "pk", "storyline", "category")
     scored = [
-        (log2(_breadth(outlets, texts)) + at.timestamp() / half_life.total_seconds(), pk, storyline)
-        for pk, storyline, outlets, texts, at in rows
+        (log2(_breadth(outlets, texts)) + at.timestamp() / half_life.total_seconds(), *rest)
+        for outlets, texts, at, *rest in events.values_list(*fields)
     ]
-    # Each further event of a storyline counts for less, so that one affair can't fill the page.
-    seen: Counter[int | None] = Counter()
+    # Each further event of a storyline counts for less, and of a category slightly less,
+    # so that neither one affair nor Sunday's football fills the page.
+    storylines: Counter[int | None] = Counter()
+    categories: Counter[str] = Counter()
     varied = []
-    for score, pk, storyline in sorted(scored, reverse=True):
-        seen[storyline] += storyline is not None
-        varied.append((score - log2(seen[storyline] or 1), pk))
+    for score, pk, storyline, category in sorted(scored, reverse=True):
+        storylines[storyline] += storyline is not None
+        categories[category] += bool(category)
+        repeats = log2(storylines[storyline] or 1) + log2(categories[category] or 1) / 4
+        varied.append((score - repeats, pk))
     return [pk for _, pk in sorted(varied, reverse=True)]
 
 

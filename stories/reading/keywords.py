@@ -46,8 +46,8 @@ def label(keywords: Keywords, length: int = 3) -> list[str]:
 
 
 def _without_short_forms(terms: list[str]) -> list[str]:
-    """Puts "Mário Centeno" in the place of "Centeno"."""
-    words = {term: set(split(term)) for term in terms}
+    """Puts "Mário Centeno" in the place of "Centeno", and keeps one of singular and plural."""
+    words = {term: {word.removesuffix("s") for word in split(term)} for term in terms}
     longest = (
         max((other for other in terms if words[term] <= words[other]), key=lambda t: len(words[t]))
         for term in terms

@@ -78,3 +78,16 @@ def test_portuguese_is_the_default(client):
     page = client.get("/").text
     assert "Domingo, 20 de julho de 2025" in page
     assert "2 fontes" in page
+
+
+def test_one_category_does_not_take_the_whole_top(get):
+    for _ in range(4):
+        event("match", outlets=6, category="sport")
+    event("vote", outlets=5, category="politics")
+    assert headlines(get("/")).index("vote") == 2
+
+
+def test_the_lead_shows_other_outlets_different_headlines(get):
+    titles = [("Fecha", "A"), ("Fechou", "A"), ("Fecha", "B"), ("Encerra", "C")]
+    event("Fecha", articles=[article(title, source=source) for title, source in titles])
+    assert [each.title for each in get("/").context["other_headlines"]] == ["Encerra"]
