@@ -53,7 +53,7 @@ Query = Phrase | AllOf | AnyOf | Not
 
 
 def parse(text: str) -> Query:
-    if len(text) > MOST_CHARACTERS or len(words.split(text)) > MOST_WORDS:
+    if len(text) > MOST_CHARACTERS or len(words.split(text.replace(" OR ", " "))) > MOST_WORDS:
         raise QueryError(
             _("A search can have up to %(words)d words and %(characters)d characters.")
             % {"words": MOST_WORDS, "characters": MOST_CHARACTERS}

@@ -97,3 +97,7 @@ def test_highlights_keep_the_text_and_mark_what_was_asked_for():
     assert "".join(piece.text for piece in pieces) == text
     marked = "".join(piece.text if piece.marked else "|" for piece in pieces)
     assert marked == "Eleições|Banco de Portugal|"
+
+
+def test_or_does_not_count_as_a_word(find):
+    assert find(" OR ".join(["comboio"] * 24)) == {"train"}
