@@ -1,0 +1,1 @@
+"""What the benchmarks share: the data sets, an installation to drive, options and tables."""

@@ -1,0 +1,1 @@
+"""What the product reads in a single article: keywords, people and category."""

@@ -1,0 +1,1 @@
+"""Other ways to group the same articles."""
