@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dedup.arrays import Array, Pairs, spans, totals
+from dedup.arrays import TINY, Array, Pairs, codes, spans, totals, with_values
 from dedup.chains import outline
 from dedup.chains.links import Chains, Event, Link
 from dedup.chains.naming import Subject, name_for
@@ -77,21 +77,41 @@ def _digest(chains: Chains, events: Array, chapters: Array, headlines: list[Head
     keywords = [(chains.keywords(row), int(chains.articles[row])) for row in read]
     if len(events) == 1:
         return Digest("", keywords[0][0], [], articles.tolist(), [0], [], [])
-    turning = (
-        outline.turning_points(hours, articles, chains.vectors[events]) if len(events) > 2 else []
-    )
-    main = sorted(turning[1:], key=lambda at: -articles[at])[:3]
-    opening, latest = (outline.biggest_near(hours, articles, hours[at]) for at in (0, -1))
-    parts = [events[chapters == number] for number in range(chapters.max() + 1)]
+    weight = articles * _centrality(chains, events)
+    turning = outline.turning_points(hours, weight, chains.vectors[events])
+    main = sorted(turning[1:], key=lambda at: -weight[at])[:3]
+    chapter_names, chapters = _named_chapters(chains, events, chapters, headlines)
     return Digest(
         name=_name(chains, events, headlines),
         keywords=pool(keywords),
-        chapter_names=[_name(chains, part, headlines, events) for part in parts if len(parts) > 1],
+        chapter_names=chapter_names,
         articles=articles.tolist(),
         chapters=chapters.tolist(),
-        turning_points=turning,
-        summary=sorted({opening, *main, latest}),
+        turning_points=turning if len(events) > 2 else [],
+        summary=sorted({turning[0], *main, outline.latest(hours, weight)}),
     )
+
+
+def _centrality(chains: Chains, events: Array) -> Array:
+    """From 0 to 1: how much of the storyline's main terms each event has."""
+    columns, weights = _centroid(chains, events)
+    own = chains.counts[events][:, columns]
+    having: Array = with_values(own, np.ones(own.nnz)) @ np.maximum(weights, 0) ** 2 + TINY
+    central: Array = np.minimum(having / np.quantile(having, 0.6), 1)
+    return central
+
+
+def _named_chapters(
+    chains: Chains, events: Array, chapters: Array, headlines: list[Headline]
+) -> tuple[list[str], Array]:
+    """Chapters that would have one name are one chapter."""
+    names = [
+        _name(chains, events[chapters == number], headlines, whole=events)
+        for number in range(chapters.max() + 1 if chapters.any() else 0)
+    ]
+    if len(set(names)) < 2:
+        return [], np.zeros_like(chapters)
+    return list(dict.fromkeys(names)), codes(names)[chapters]
 
 
 def _biggest(chains: Chains, events: Array) -> list[int]:
@@ -111,7 +131,8 @@ def _name(
     best = best[weights[best] > 0]
     subject = Subject(
         dict(zip(chains.keys[columns[best]].tolist(), weights[best].tolist(), strict=True)),
-        set(chains.keys[columns[chains.is_verb[columns]]].tolist()),
+        verbs=set(chains.keys[columns[chains.is_verb[columns]]].tolist()),
+        nouns=set(chains.keys[columns[chains.is_noun[columns]]].tolist()),
     )
     biggest = _biggest(chains, events)
     read = [

@@ -42,7 +42,7 @@ class GistVectors:
         def mostly(flag: int) -> Array:
             return totals(columns, terms["flags"] & flag > 0, len(keys)) * 2 > having
 
-        self.is_verb = mostly(record.VERB)
+        self.is_verb, self.is_noun = mostly(record.VERB), mostly(record.NOUN)
         self.views = {
             "names": mostly(record.NAME),
             "people": mostly(record.PERSON),

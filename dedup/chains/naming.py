@@ -22,6 +22,7 @@ class Subject(NamedTuple):
     # How much each term's key says about the events. Others say nothing.
     weights: dict[int, float]
     verbs: set[int]
+    nouns: set[int]
 
 
 def name_for(headlines: list[tuple[Sentence, float]], subject: Subject) -> str:
@@ -64,7 +65,9 @@ def _phrases(headline: Sentence, subject: Subject) -> Iterator[tuple[tuple[int, 
         return gaps[at] == "-" or (in_name and gaps[at] == " ")
 
     for start, first in enumerate(words):
-        if is_bound(start) or first.tag is Tag.NUMBER or first.key not in subject.weights:
+        if is_bound(start) or first.tag in (Tag.NUMBER, Tag.STOP):
+            continue
+        if first.key not in subject.weights:
             continue
         keys: tuple[int, ...] = ()
         for at, word in enumerate(words[start : start + _MAX_WORDS], start):
@@ -78,5 +81,6 @@ def _phrases(headline: Sentence, subject: Subject) -> Iterator[tuple[tuple[int, 
             if word.key in subject.verbs and not in_compound:
                 break
             keys += (word.key,)
-            if word.key in subject.weights and not is_bound(at + 1):
+            ends_well = word.key in subject.weights and word.tag is not Tag.NUMBER
+            if ends_well and not is_bound(at + 1) and not subject.nouns.isdisjoint(keys):
                 yield keys, headline.written(start, at + 1)

@@ -6,6 +6,7 @@ from scipy.cluster.hierarchy import DisjointSet
 from dedup.arrays import Array, Matrix, Pairs, codes, totals
 
 MAX_TURNING_POINTS = 7
+_OPENING_SHARE, _OPENING_WEIGHT = 0.2, 3
 _MAX_CHAPTERS = 10
 _LEAST_CHAPTER_ARTICLES = 12
 _LEAST_CHAPTER_EVENTS = 3
@@ -39,22 +40,30 @@ def chapters(hours: Array, articles: Array, links: Pairs, closeness: Array) -> A
     return numbers
 
 
-def turning_points(hours: Array, articles: Array, vectors: Matrix) -> list[int]:
-    """The opening, and the events that drew most coverage while unlike those already chosen."""
+def turning_points(hours: Array, weights: Array, vectors: Matrix) -> list[int]:
+    """The opening, and the weightiest events that are unlike and far from those already chosen."""
     count = min(MAX_TURNING_POINTS, round(len(hours) ** 0.5 + 0.5))
     reach = max(np.ptp(hours) / count, 1)
-    chosen = [biggest_near(hours, articles, hours[0])]
-    merit = articles.astype(np.float64)
+    # A passing mention often comes days before an affair begins in earnest.
+    start = hours[np.argmax(weights >= min(weights.max() * _OPENING_SHARE, _OPENING_WEIGHT))]
+    chosen = [_weightiest_near(hours, weights, start)]
+    merit = weights * (np.arange(len(hours)) > chosen[0])
     while len(chosen) < count:
         likeness = vectors @ vectors[chosen[-1]].toarray().ravel()
         nearness = np.exp(-np.abs(hours - hours[chosen[-1]]) / reach)
-        merit *= np.clip(1 - likeness, 0, 1) * (1 - 0.6 * nearness)
-        merit[chosen] = -1
+        merit = merit * np.clip(1 - likeness, 0, 1) * (1 - 0.6 * nearness)
+        merit[chosen] = 0
+        if not merit.any():
+            break
         chosen.append(int(merit.argmax()))
     return sorted(chosen)
 
 
-def biggest_near(hours: Array, articles: Array, hour: float) -> int:
-    """The biggest event within a day of an hour, or less in a short storyline."""
-    near = np.abs(hours - hour) <= min(24, np.ptp(hours) / 4)
-    return int((articles * near).argmax())
+def latest(hours: Array, weights: Array) -> int:
+    return _weightiest_near(hours, weights, hours[-1])
+
+
+def _weightiest_near(hours: Array, weights: Array, hour: float) -> int:
+    """Within half a day of an hour, or less in a short storyline."""
+    near = np.abs(hours - hour) <= min(12, np.ptp(hours) / 6)
+    return int((weights * near).argmax())

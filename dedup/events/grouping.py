@@ -24,8 +24,8 @@ from dedup.pairs.features import MAX_HOURS_APART, candidates, pair_features
 from dedup.terms.record import Report
 from dedup.terms.window import Window
 
-CORE_THRESHOLD = 0.7
-MERGE_THRESHOLD = 0.5
+CORE_THRESHOLD = 0.55
+MERGE_THRESHOLD = 0.48
 _NEIGHBOURS = 5
 _LEAST_COSINE = 0.12
 _NEGLIGIBLE = 0.02
@@ -107,6 +107,7 @@ class ScoredWindow:
             | self._pair_scores(groups, pairs)
             | self._circumstances(groups, pairs)
             | {
+                "spellings": dots(unit_rows(groups.members @ self.window.spellings), pairs),
                 "titles": dots(unit_rows(groups.members @ self._titles), pairs),
                 "openings": dots(unit_rows(groups.members @ self._openings), pairs),
             }

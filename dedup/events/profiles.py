@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_matrix
 
-from dedup.arrays import Array, Matrix, ranks, row_numbers, unit_rows, with_values
+from dedup.arrays import Array, Matrix, ranks, row_numbers, totals, unit_rows, with_values
 from dedup.events.copies import originals
 from dedup.keywords.candidates import Keyword
 from dedup.keywords.pooling import pool
@@ -70,7 +70,8 @@ def _leads(
     """The article whose title says the most of what the event's articles have in common."""
     titles = unit_rows(with_values(window.counts, window.in_title.astype(np.float32)))
     fit = np.asarray(titles[rows].multiply(centroids[owners]).sum(axis=1)).ravel()
-    merit = fit.round(4) * np.where(np.isin(rows, list(copies)), 0.9, 1)
+    has_body = totals(row_numbers(window.counts), window.in_body, window.size)[rows] > 0
+    merit = fit.round(4) * np.where(np.isin(rows, list(copies)), 0.9, 1) * np.where(has_body, 1, 0.7)
     leads: list[int] = rows[ranks(owners, merit) == 0].tolist()
     return leads
 
@@ -88,6 +89,7 @@ def _gists(window: Window, centroids: Matrix) -> list[bytes]:
         | record.PLACE * window.is_place
         | record.NUMBER * window.is_number
         | record.VERB * window.is_verb
+        | record.NOUN * window.is_noun
     )
     terms = np.zeros(len(kept), dtype=GIST_TERM)
     terms["key"], terms["flags"] = window.keys[columns], flags[columns]

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from functools import lru_cache
 from math import log
 from typing import NamedTuple
 
@@ -58,7 +59,6 @@ def keywords_of(
     sentences: list[Sentence], names: list[tuple[Name, str]], source: str, lang: str
 ) -> list[Keyword]:
     """The best of each kind, most telling first. `names` come with their kinds."""
-    outlet = squeeze(source)
     named = {(name.sentence, at) for name, _ in names for at in range(name.start, name.end)}
     mentions = [(kind, name.sentence, name.start, name.end) for name, kind in names]
     for number, sentence in enumerate(sentences):
@@ -78,7 +78,7 @@ def keywords_of(
             text, weight, count = sentences[number].written(start, end), _weight(words), 0
             if kind in (WORDS, EXPRESSIONS):
                 text = text.lower() if words[0].capital else text
-            elif _is_credit(text, outlet):
+            elif is_credit(text, source):
                 continue
         found[key] = (kind, text, weight, count + (1 if number else _TITLE_COUNT))
 
@@ -105,10 +105,14 @@ def _weight(words: list[Word]) -> float:
     return (rarest - EMPTY_RARITY) / RARITY_STEPS
 
 
-def _is_credit(name: str, outlet: str) -> bool:
-    squeezed = squeeze(name)
+def is_credit(name: str, source: str) -> bool:
+    """Whether a name only says who reported something, or when."""
+    squeezed, outlet = squeeze(name), _squeezed_source(source)
     is_outlet = squeezed == outlet or outlet.removeprefix(squeezed) in ("noticias", "news", "com")
     return is_outlet or squeezed in _NEVER or name.lower() in _NEVER
+
+
+_squeezed_source = lru_cache(1000)(squeeze)
 
 
 def _phrases(

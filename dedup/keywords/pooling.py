@@ -10,6 +10,7 @@ from dedup.keywords.candidates import (
     Keyword,
     best_of_each_kind,
 )
+from dedup.text.cleaning import fold
 
 # One text's odd word says little about the rest, unless there are hardly any others.
 _FEW_TEXTS = 4
@@ -24,6 +25,7 @@ class _Tally:
     def absorb(self, other: "_Tally") -> None:
         self.score += other.score
         self.shares = other.shares | self.shares
+        other.score, other.shares = 0, {}
 
     @property
     def spelling(self) -> tuple[str, str]:
@@ -67,19 +69,27 @@ def _merge_short_forms(tallies: dict[str, _Tally]) -> None:
         if " " in key:
             for short in _short_forms(kind, key, text) & names.keys():
                 full_names[short].append(key)
-    for short in sorted(full_names, key=lambda key: (len(key), key)):
+    for short in sorted(full_names, key=lambda key: (-key.count(" "), key)):
         best, *rivals = sorted(full_names[short], key=lambda key: -tallies[key].score)
+        # "Israel" is seldom short for "Israel Katz".
+        doubtful = " " in short or best.startswith(f"{short} ")
+        least = tallies[short].score / (2 if doubtful else 12)
+        if " " in short and tallies[best].score < least:
+            # A longer form that is much rarer has a title in it: "Sueco Viktor Gyökeres".
+            for key in full_names[short]:
+                tallies[short].absorb(tallies[key])
+            continue
+        # Two people of one surname leave it ambiguous.
         strangers = [key for key in rivals if not set(best.split()) <= set(key.split())]
-        # Two people of one surname leave it ambiguous. A rare long form is a slip or a title.
         rival = max((tallies[key].score for key in strangers), default=0)
-        if tallies[best].score >= max(2 * rival, tallies[short].score / 12):
+        if tallies[best].score >= max(2 * rival, least):
             tallies[best].absorb(tallies[short])
-            tallies[short] = _Tally()
 
 
 def _short_forms(kind: str, key: str, text: str) -> set[str]:
-    stems = key.split()
+    stems, words = key.split(), text.split()
     if kind == PEOPLE:
-        forms = {stems[0], stems[-1], " ".join(stems[-2:]), " ".join(stems[:2])}
-        return (forms | {f"{stems[0]} {stems[-1]}"}) - {key}
-    return {"".join(word[0] for word in text.split() if word[0].isupper()).lower()}
+        endings = {" ".join(stems[start:]) for start in range(len(stems))}
+        return {*endings, stems[0], " ".join(stems[:2]), f"{stems[0]} {stems[-1]}"} - {key}
+    capitals = [word for word in words if word[0].isupper()]
+    return {fold("".join(word[0] for word in some)) for some in (words, capitals) if len(some) > 1}

@@ -24,8 +24,8 @@ def fit_network(
     examples: list[Examples],
     *,
     hidden: tuple[int, ...] = (32,),
-    members: int = 3,
-    penalty: float = 0.03,
+    members: int = 5,
+    penalty: float = 0.5,
     epochs: int = 12,
 ) -> Network:
     names = list(examples[0].features)

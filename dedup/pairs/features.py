@@ -19,14 +19,13 @@ from dedup.arrays import (
 )
 from dedup.pairs.edits import edit_similarities
 from dedup.pairs.matching import noun_vectors, pair_outlets
-from dedup.terms.window import Window, character_grams, weighted
+from dedup.terms.window import Window, weighted
 
 MAX_HOURS_APART = 36
 LEAST_COSINE = 0.1
 _NEIGHBOURS = 16
 _SEARCH_TERMS = 60
 _LEAST_MATCH = 0.25
-_GRAM_CHARACTERS = 220
 
 
 def candidates(window: Window) -> Pairs:
@@ -98,9 +97,8 @@ def _conflicts(window: Window, overlap: Overlap) -> Features:
 
 
 def _spelling(window: Window, pairs: Pairs) -> Features:
-    openings = [f" {' '.join(lines)[:_GRAM_CHARACTERS]} " for lines in window.stems]
     return {
-        "character_grams": dots(weighted(character_grams(openings, 4)), pairs),
+        "character_grams": dots(window.spellings, pairs),
         "word_pairs": dots(weighted(window.word_pairs), pairs),
     }
 

@@ -99,7 +99,9 @@ def _settle(names: list[tuple[Name, tuple[str, ...], NameType, int]]) -> list[Ty
     settled = []
     for name, forms, of, start in names:
         if of is NameType.PERSON:
-            settled.append((name._replace(start=name.start + start), of))
+            # "o líder do PS José Luís Carneiro": the party is no part of the name.
+            party = len(forms) - start > 2 and len(forms[start]) > 1 and forms[start].isupper()
+            settled.append((name._replace(start=name.start + start + party), of))
         elif len(forms) == 1 and forms[0] in surnames:
             settled.append((name, NameType.PERSON))
         else:

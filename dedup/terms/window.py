@@ -1,10 +1,11 @@
 """The articles of a few days as weighted vectors."""
 
+import re
 from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
-from scipy.sparse import csr_matrix
+from scipy.sparse import csr_matrix, hstack
 
 from dedup.arrays import Array, Matrix, codes, totals, unit_rows, with_values
 from dedup.keywords.candidates import Keyword, unpack_keywords
@@ -20,6 +21,8 @@ _PRIOR_ARTICLES = 150
 # A news item is about as long as this for the purpose of that prior.
 _PRIOR_WORDS = 120
 _OPENING_TOKENS = 35
+_GRAM_CHARACTERS = 220
+_IDEOGRAM = re.compile("[\u3400-\u9fff]")
 # A word this far into the body counts half.
 _HALF_WEIGHT_POSITION = 80
 
@@ -119,6 +122,17 @@ class Window:
         entries = slice(*self.counts.indptr[row : row + 2])
         own = set(self.keys[self.counts.indices[entries]].tolist())
         return [keyword for keyword in keywords if key_of(keyword.key.split()[-1]) in own]
+
+    @cached_property
+    def spellings(self) -> Matrix:
+        """Unit vectors of the openings' character grams, which match what stems miss."""
+        openings = [f" {' '.join(lines)[:_GRAM_CHARACTERS]} " for lines in self.stems]
+        # One ideogram says as much as four letters.
+        ideograms = [
+            "" if text.isascii() else "".join(_IDEOGRAM.findall(text)) for text in openings
+        ]
+        grams = [character_grams(openings, 4), *(character_grams(ideograms, n) for n in (1, 2))]
+        return weighted(hstack(grams, format="csr"))
 
     @cached_property
     def word_pairs(self) -> Matrix:

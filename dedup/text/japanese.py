@@ -26,7 +26,7 @@ class Japanese(Language):
         from sudachipy import Dictionary, SplitMode
 
         super().__init__("ja", tagger)
-        self._tokenizer = Dictionary().create(SplitMode.A)
+        self._tokenizer = Dictionary().tokenizer(SplitMode.A)
 
     @property
     def method(self) -> str:

@@ -33,12 +33,14 @@ _TITLES = {
     r"|^(?:as )?(?:capas|manchetes) d|revista de imprensa|^(?:o )?resumo d[oa] (?:dia|semana)"
     r"|^(?:a )?semana em (?:revista|resumo)|\bcoisas que (?:precisa|deve|tem) (?:de )?saber"
     r"|^(?:as |os )?(?:principais noticias|destaques) d[oa] (?:dia|semana|manha)"
+    r"|principais (?:temas|acontecimentos) d[oa] (?:dia|semana)|\bleia aqui (?:o|a) "
     r"|^(?:el )?resumen de (?:noticias|la semana)|^las (?:tapas|portadas) de"
     r"|\b(?:morning|evening|daily|weekly) (?:briefing|digest|roundup|round-up)"
     r"|\b(?:news|week) in (?:brief|review)|^\w+ things to know (?:for|today)|^top stories"
     r"|ニュースまとめ|今週のニュース|主なニュース",
     Kind.LIVE: r"^(?:em dire[c]?to|ao minuto|ao vivo|en vivo|en directo|live) ?[:|.–-]"
     r"|\blive (?:updates|blog)\b|minuto a minuto|\b(?:siga|acompanhe)\b.* (?:ao minuto|em direto)"
+    r"|, em direc?to$| foi assim\.\.\.$"
     r"|\b(?:en vivo|news live):|【(?:タイムライン|随時更新)】",
 }
 _SECTION = re.compile("|".join(f"(?P<{kind}>{pattern})" for kind, pattern in _SECTIONS.items()))

@@ -16,12 +16,15 @@ _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
 # Indic, Hebrew and Arabic vowel signs are part of a word, though \w leaves them out.
 _MARKS = "\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0966-\u0dff"
 _WORD = re.compile(
-    rf"(\d+(?:[.,]\d+)*|(?:[A-Z]\.){{2,}}|(?:[^\W\d_{_UNSPACED}]|[{_MARKS}]){{1,40}}\d{{0,3}}"
+    rf"(\d+(?:[.,]\d+)*(?:\.?[ºª])?|(?:[A-Z]\.){{2,}}|(?:[^\W\d_{_UNSPACED}]|[{_MARKS}]){{1,40}}\d{{0,3}}"
     rf"|[{_UNSPACED}]{{1,2}})"
 )
 # Scripts without spaces are read as overlapping pairs of characters.
 _INNER_CHARACTER = re.compile(f"(?<=[{_UNSPACED}])([{_UNSPACED}])(?=[{_UNSPACED}])")
 _THOUSANDS = re.compile(r"[.,](?=\d{3}(?!\d))")
+_FOREIGN_LETTER = re.compile("[^a-zàáâãçéêíñóôõú]")
+# Some Portuguese outlets keep the spelling from before 1990: "projecto", "acção", "óptimo".
+_SILENT_CONSONANT = re.compile("(?<=[aeiouáéó])[cp](?=[tç])")
 _NUMBER_WORDS = {
     "pt": "dois/duas três quatro cinco seis sete oito nove dez onze doze",
     "es": "dos tres cuatro cinco seis siete ocho nueve diez once doce",
@@ -93,8 +96,14 @@ class Language:
             tag = Tag.PROPER if capital and rare >= _NAME_RARITY else Tag.NOUN
         elif tag is Tag.PROPER and not capital:
             tag = Tag.NOUN
-        stem = fold(self._stem(lower)) or lower
+        stem = fold(self._stem(self._respell(lower))) or lower
         return Word(form, stem, key_of(stem), tag, rare, capital)
+
+    def _respell(self, lower: str) -> str:
+        """Evens out what outlets spell differently, before it can change the stem."""
+        if self.code in ("pt", "es", "en"):
+            lower = _FOREIGN_LETTER.sub(lambda match: fold(match[0]), lower)
+        return _SILENT_CONSONANT.sub("", lower) if self.code == "pt" else lower
 
     @cached_property
     def _stem(self) -> Callable[[str], str]:
@@ -110,9 +119,12 @@ class Language:
         return set()
 
 
+def is_year(digits: str) -> bool:
+    return len(digits) == 4 and digits.startswith("20")
+
+
 def number(form: str, digits: str) -> Word:
     """One key for 1.500, 1,500 and 1500. The more digits, the rarer."""
-    value = _THOUSANDS.sub("", digits).replace(",", ".")
-    is_year = len(value) == 4 and value.startswith("20")
-    rare = 70 if is_year else min(55 + 15 * len(value), 120)
+    value = _THOUSANDS.sub("", digits.rstrip(".ºª")).replace(",", ".")
+    rare = 70 if is_year(value) else min(55 + 15 * len(value), 120)
     return Word(form, value, key_of(value), Tag.NUMBER, rare, capital=False)

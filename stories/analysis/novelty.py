@@ -1,0 +1,45 @@
+"""Reads what an event adds to its storyline. It is worked out when asked, so never out of date."""
+
+from typing import NamedTuple
+
+from django.db.models import F
+
+from crawl.models import Article
+from dedup.chains import novelty
+from stories.analysis.reasons import text_of
+from stories.models import ArticleTerms, DuplicateGroup
+
+_ARTICLES_READ = 20
+# What was last said this many articles ago is news to the reader again.
+_ARTICLES_REMEMBERED = 5000
+
+
+class Extract(NamedTuple):
+    text: str
+    article: Article
+
+
+class Novelty(NamedTuple):
+    names: list[Extract]
+    numbers: list[Extract]
+    sentences: list[Extract]
+
+
+def what_is_new(event: DuplicateGroup) -> Novelty | None:
+    """None for the event that opens its storyline, where everything is new."""
+    earlier = ArticleTerms.objects.filter(
+        article__membership__group__storyline=event.storyline_id or 0,
+        article__membership__group__started__lt=event.started,
+    )
+    tokens = list(earlier.order_by("-hour").values_list("tokens", flat=True)[:_ARTICLES_REMEMBERED])
+    if not tokens:
+        return None
+    articles = list(
+        Article.objects.filter(membership__group=event, membership__copy_of=None)
+        .select_related("source")
+        .annotate(language=F("terms__lang"))
+        .order_by("published", "identity")[:_ARTICLES_READ]
+    )
+    texts = [text_of(article)._replace(lang=article.language) for article in articles]
+    found = novelty.what_is_new(texts, b"".join(tokens))
+    return Novelty(*([Extract(text, articles[at]) for text, at in kind] for kind in found))
