@@ -17,6 +17,8 @@ _TAGS = {
     "形状詞": Tag.ADJECTIVE,
 }
 _PUNCTUATION = {"補助記号", "空白"}
+# Sudachi refuses 64 kB, and normalising makes up to 33 bytes of one character.
+_MAX_CHARACTERS = 1900
 
 
 class Japanese(Language):
@@ -37,7 +39,7 @@ class Japanese(Language):
 
     def _sentence(self, text: str) -> Sentence:
         sentence, gap = Sentence([], []), ""
-        for morpheme in self._tokenizer.tokenize(text):
+        for morpheme in self._tokenizer.tokenize(text[:_MAX_CHARACTERS]):
             if morpheme.part_of_speech()[0] in _PUNCTUATION:
                 gap += morpheme.surface()
             else:
