@@ -48,7 +48,8 @@ class Workers:
         for note, value in jobs:
             running.append((note, self._pool.submit(function, value)))
             if len(running) > self.cores + 1:
-                yield running[0][0], running.popleft()[1].result()
+                oldest, future = running.popleft()
+                yield oldest, future.result()
         yield from ((note, future.result()) for note, future in running)
 
     def close(self) -> None:

@@ -1,17 +1,23 @@
-"""Keeps the ids of events and storylines, which are in the addresses that readers have saved."""
+"""Keeps the ids of events and storylines, which are in the addresses that readers have saved.
+
+Each day keeps ids as well as it can, but only after the last is it known which part of a split
+is the larger. So the articles' former places are stored first, and ids handed back at the end.
+"""
 
 from collections import Counter
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.db import transaction
-from django.db.models import Count, ForeignObjectRel, Max, Q
+from django.db.models import Count, ForeignObjectRel, Q
 
 from dedup.events.days import heirs
-from stories.analysis.rows import chunks, upsert
+from stories.analysis import rows, terms
+from stories.analysis.rows import chunks
 from stories.models import (
     ArticleTerms,
     DuplicateGroup,
     EventRedirect,
+    FormerPlace,
     Membership,
     Storyline,
     StorylineRedirect,
@@ -19,78 +25,108 @@ from stories.models import (
 
 Addressed = type[DuplicateGroup] | type[Storyline]
 
-_REDIRECTS: dict[Addressed, Any] = {DuplicateGroup: EventRedirect, Storyline: StorylineRedirect}
-# From a membership to its id of each kind.
-_PATHS: dict[Addressed, str] = {DuplicateGroup: "group", Storyline: "group__storyline"}
+
+class _Address(NamedTuple):
+    redirect: Any
+    # The field of `FormerPlace` that has such an id, and the way to it from a membership.
+    former: str
+    current: str
+
+
+_ADDRESSES: dict[Addressed, _Address] = {
+    DuplicateGroup: _Address(EventRedirect, "event", "group"),
+    Storyline: _Address(StorylineRedirect, "storyline", "group__storyline"),
+}
 
 
 def retire(model: Addressed, successors: dict[int, int]) -> None:
     """Deletes rows that nothing belongs to any more, and sends their addresses on."""
-    redirect = _REDIRECTS[model]
+    redirect = _ADDRESSES[model].redirect
     for chunk in chunks(successors):
         inherited = redirect.objects.filter(target__in=chunk).values_list("pk", "target")
-        targets = {pk: successors[old] for pk, old in (*inherited, *zip(chunk, chunk, strict=True))}
-        upsert([redirect(pk, target) for pk, target in targets.items()])
+        targets = {pk: successors[old] for pk, old in inherited}
+        _redirect(model, targets | {old: successors[old] for old in chunk})
         model.objects.filter(pk__in=chunk).delete()
 
 
-class Snapshot:
-    """Where the articles of the pending days were, before those days are worked through.
-
-    Each day keeps ids as well as it can, but only at the end is it known which part of a split
-    is the larger.
-    """
-
-    def __init__(self, days: list[int]) -> None:
-        self._days = days
-        self._before = {model: self._ids(model) for model in _PATHS}
-        self._last_ids = {
-            model: model.objects.aggregate(last=Max("pk"))["last"] or 0 for model in _PATHS
-        }
-
-    def hand_back_ids(self) -> None:
-        for model, before in self._before.items():
-            now = self._ids(model) if before else {}
-            overlaps = Counter((now[article], old) for article, old in sorted(before.items()))
-            unsure = {pk for pair in overlaps if pair[0] != pair[1] for pk in pair}
-            counted = Counter(now.values())
-            path = _PATHS[model]
-            for chunk in chunks(pk for pk in unsure if pk <= self._last_ids[model]):
-                members = Membership.objects.filter(**{f"{path}__in": chunk})
-                for pk, size in members.values_list(path).annotate(size=Count("pk")):
-                    overlaps[pk, pk] += size - counted[pk]
-            # Among equals, an id stays where it is.
-            ordered = dict(sorted((+overlaps).items(), key=lambda item: item[0][0] != item[0][1]))
-            _renumber(model, {new: old for new, old in heirs(ordered).items() if new != old})
-
-    def _ids(self, model: Addressed) -> dict[int, int]:
-        rows = Membership.objects.filter(**{f"{_PATHS[model]}__isnull": False})
-        found: dict[int, int] = {}
-        for days in chunks(self._days, 100):
-            spans = (Q(hour__gte=day * 24, hour__lt=day * 24 + 24) for day in days)
-            articles = ArticleTerms.objects.filter(Q(*spans, _connector=Q.OR)).values("pk")
-            found.update(rows.filter(pk__in=articles).values_list("pk", _PATHS[model]))
-        return found
+def remember_places(days: list[int]) -> None:
+    """After a stop, what is already remembered stands."""
+    for some in chunks(days, 100):
+        articles = ArticleTerms.objects.filter(
+            Q(*map(terms.on, some), _connector=Q.OR), article__former_place=None
+        ).values_list("pk", "article__membership__group", "article__membership__group__storyline")
+        places = [
+            {"article": article, "event": event, "storyline": storyline}
+            for article, event, storyline in articles
+        ]
+        with transaction.atomic():
+            rows.insert(FormerPlace, places)
 
 
-@transaction.atomic
-def _renumber(model: Addressed, ids: dict[int, int]) -> None:
-    places = {current: current for current in ids}
-    for current, wanted in ids.items():
-        if model.objects.filter(pk=wanted).exists():
-            places[wanted] = _move(model, wanted, None)
-        _move(model, places[current], wanted)
+def hand_back_ids() -> None:
+    if not FormerPlace.objects.exists():
+        return
+    overlaps = {model: _overlaps(model) for model in _ADDRESSES}
+    with transaction.atomic():
+        for model, own in overlaps.items():
+            ids = {current: former for current, former in heirs(own).items() if current != former}
+            _redirect(model, _without_heirs(model, own, ids | _renumber(model, ids)))
+        FormerPlace.objects.all().delete()
 
 
-def _move(model: Addressed, old: int, new: int | None) -> int:
-    """Gives a row another id, or a fresh one, and leaves a redirect."""
-    row = model.objects.get(pk=old)
-    row.pk = new
-    row.save(force_insert=True)
-    _REDIRECTS[model].objects.filter(pk=row.pk).delete()
-    for field in model._meta.get_fields(include_hidden=True):
-        if isinstance(field, ForeignObjectRel):
-            name = field.field.name
-            field.field.model._default_manager.filter(**{name: old}).update(**{name: row.pk})
-    retire(model, {old: row.pk})
-    return row.pk
+def _overlaps(model: Addressed) -> dict[tuple[int, int], int]:
+    """The articles that each current id shares with each former one, the most first."""
+    _, former, current = _ADDRESSES[model]
+    places = FormerPlace.objects.exclude(**{former: None})
+    overlaps = Counter(places.values_list(f"article__membership__{current}", former))
+    contested = {pk for pair in overlaps if pair[0] != pair[1] for pk in pair}
+    undisturbed = Membership.objects.filter(article__former_place=None).values_list(current)
+    for chunk in chunks(contested):
+        for pk, size in undisturbed.filter(**{f"{current}__in": chunk}).annotate(size=Count("pk")):
+            overlaps[pk, pk] += size
+    # Among equals, an id stays where it is.
+    order = sorted(overlaps, key=lambda pair: (-overlaps[pair], pair[0] != pair[1], pair))
+    return {pair: overlaps[pair] for pair in order if contested.intersection(pair)}
+
+
+def _renumber(model: Addressed, ids: dict[int, int]) -> dict[int, int]:
+    """Gives rows other ids. Returns the fresh ids of those that had to make way."""
+    if not ids:
+        return {}
+    found = {
+        row.pop("id"): row
+        for chunk in chunks({*ids, *ids.values()})
+        for row in model.objects.filter(pk__in=chunk).values()
+    }
+    ousted = sorted(found.keys() - ids.keys())
+    copies = model.objects.bulk_create([model(**found[pk]) for pk in ousted])  # type: ignore[misc]
+    fresh = {pk: copy.pk for pk, copy in zip(ousted, copies, strict=True)}
+    rows.insert(model, [found[old] | {"id": new} for old, new in ids.items()], replacing=True)
+
+    redirect = _ADDRESSES[model].redirect
+    for relation in model._meta.get_fields(include_hidden=True):
+        # A redirect leads to an address, whichever row has that now.
+        if isinstance(relation, ForeignObjectRel) and relation.field.model is not redirect:
+            rows.repoint(relation.field.model, relation.field.name, ids | fresh)
+    for chunk in chunks(ids.values()):
+        redirect.objects.filter(pk__in=chunk).delete()
+    retire(model, {old: ids[old] for old in ids.keys() - ids.values()})
+    return fresh
+
+
+def _without_heirs(
+    model: Addressed, overlaps: dict[tuple[int, int], int], moves: dict[int, int]
+) -> dict[int, int]:
+    """Former ids that nothing has now, each with the id that most of its articles went to."""
+    successors: dict[int, int] = {}
+    for current, former in overlaps:
+        successors.setdefault(former, moves.get(current, current))
+    for chunk in chunks(list(successors)):
+        for pk in model.objects.filter(pk__in=chunk).values_list("pk", flat=True):
+            del successors[pk]
+    return successors
+
+
+def _redirect(model: Addressed, targets: dict[int, int]) -> None:
+    redirects = [{"id": pk, "target": target} for pk, target in targets.items()]
+    rows.insert(_ADDRESSES[model].redirect, redirects, replacing=True)

@@ -1,16 +1,15 @@
 """Decides an event's category, and keeps the editable map of outlets' sections."""
 
-from collections import Counter
+from collections import defaultdict
 
 from django.db import transaction
 
-from crawl.models import Article
-from dedup.events.days import day_of
 from dedup.keywords.categories import CATEGORIES
-from dedup.keywords.sections import DEFAULT_MAP, section_key
+from dedup.keywords.sections import DEFAULT_MAP, section_key, stated_category
+from stories.analysis import rows
 from stories.analysis.rows import chunks
 from stories.analysis.runs import lock
-from stories.models import Membership, PendingDay, SectionCategory
+from stories.models import DuplicateGroup, EventTerms, Membership, SectionCategory, Storyline
 
 # In 255ths. Below this, no category is better than a wild guess.
 _SURE_ENOUGH = 80
@@ -22,29 +21,40 @@ def section_map() -> dict[str, str]:
 
 def category_of(stated: list[str], likelihoods: bytes) -> str:
     """Each article votes for its stated category, or else as the classifier does for the event."""
-    votes = Counter({name: stated.count(name) * 255 for name in CATEGORIES})
-    for name, likelihood in zip(CATEGORIES, likelihoods, strict=True):
-        votes[name] += likelihood * (stated.count("") + 0.5)
-    name, _ = votes.most_common(1)[0]
-    return name if name in stated or max(likelihoods) >= _SURE_ENOUGH else ""
+    # The half breaks a tie between stated categories.
+    unstated = stated.count("") + 0.5
+    votes = {
+        name: stated.count(name) * 255 + unstated * likelihood
+        for name, likelihood in zip(CATEGORIES, likelihoods, strict=True)
+    }
+    best = max(votes, key=votes.__getitem__)
+    return best if best in stated or max(likelihoods) >= _SURE_ENOUGH else ""
 
 
-def map_section(section: str, category: str) -> int:
-    """Maps a section, and has the next run revisit its articles. Returns how many there are."""
-    key = section_key(section)
-    rows = Article.objects.filter(membership__isnull=False)
+def map_section(key: str, category: str) -> int:
+    """Returns how many events change category. Their storylines follow in the next run."""
     with lock():
-        hours = {
-            pk: hour
-            for pk, hour, own, tags in rows.values_list(
-                "pk", "terms__hour", "category", "tags"
-            ).iterator()
-            if key in map(section_key, (own, *tags))
-        }
-        days = [PendingDay(day) for day in set(map(day_of, hours.values()))]
+        changes = _changed_categories(key, section_map() | {key: category})
         with transaction.atomic():
             SectionCategory.objects.update_or_create(section=key, defaults={"category": category})
-            for chunk in chunks(hours):
-                Membership.objects.filter(pk__in=chunk).update(settled=False)
-            PendingDay.objects.bulk_create(days, ignore_conflicts=True)
-    return len(hours)
+            rows.update(DuplicateGroup, [{"id": pk, "category": to} for pk, to in changes.items()])
+            for chunk in chunks(changes):
+                Storyline.objects.filter(events__in=chunk).update(stale=True)
+    return len(changes)
+
+
+def _changed_categories(key: str, sections: dict[str, str]) -> dict[int, str]:
+    members = Membership.objects.values_list("group", "article__category", "article__tags")
+    concerned = {
+        event for event, own, tags in members.iterator() if key in map(section_key, (own, *tags))
+    }
+    changes = {}
+    for chunk in chunks(concerned):
+        stated = defaultdict(list)
+        for event, own, tags in members.filter(group__in=chunk):
+            stated[event].append(stated_category((own, *tags), sections))
+        gists = EventTerms.objects.filter(pk__in=chunk)
+        for event, likelihoods, stored in gists.values_list("pk", "categories", "event__category"):
+            if (category := category_of(stated[event], bytes(likelihoods))) != stored:
+                changes[event] = category
+    return changes

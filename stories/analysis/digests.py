@@ -14,8 +14,9 @@ from dedup.chains.digest import Digest, Headline, Material, digest_storylines
 from dedup.chains.links import Event, Link
 from dedup.events.profiles import Gist
 from dedup.text.extracts import telling_sentence
+from stories.analysis import rows
 from stories.analysis.events import shown_keywords
-from stories.analysis.rows import chunks, update, upsert
+from stories.analysis.rows import Row, chunks
 from stories.analysis.runs import Run
 from stories.models import ChainLink, DuplicateGroup, EventTerms, Storyline
 
@@ -37,6 +38,7 @@ class _Stored(NamedTuple):
 def refresh_storylines(run: Run) -> None:
     stale = list(Storyline.objects.filter(stale=True).values_list("pk", flat=True))
     run.begin("links and summaries", len(stale))
+    # Too little work to start processes for, though it uses those that are there.
     results = run.workers.map(digest_storylines, _batches(stale), worth_it=False)
     for storylines, (links, digests) in results:
         _write(storylines, links, digests)
@@ -46,73 +48,75 @@ def refresh_storylines(run: Run) -> None:
 def _batches(stale: list[int]) -> Iterator[tuple[list[list[_Stored]], Material]]:
     split = len(_Stored._fields)
     for batch in chunks(stale, _BATCH):
-        rows = list(
+        found = (
             EventTerms.objects.filter(event__storyline__in=batch)
             .order_by("event__storyline", "hour", "key")
             .values_list(
+                *("linked", "event__lead__terms__lang", "keywords"),
                 *(f"event__{name}" for name in _Stored._fields),
-                *("linked", "event__lead__terms__lang", "keywords", *Gist._fields),
+                *Gist._fields,
             )
         )
-        events = [_Stored._make(row[:split]) for row in rows]
-        places = {event.pk: place for place, event in enumerate(events)}
-        links = ChainLink.objects.filter(later__storyline__in=batch).values_list("earlier", "later")
-        storylines = [list(own) for _, own in groupby(events, key=lambda event: event.storyline)]
-        yield (
-            storylines,
-            Material(
-                events=[Event(Gist._make(row[split + 3 :]), row[split + 2]) for row in rows],
-                sizes=[len(own) for own in storylines],
-                headlines=[
-                    Headline(events[at].headline, row[split + 1]) for at, row in enumerate(rows)
-                ],
-                unlinked=[place for place, row in enumerate(rows) if not row[split]],
-                links=sorted((places[earlier], places[later]) for earlier, later in links),
-            ),
-        )
+        stored, events, headlines, unlinked = [], [], [], []
+        for place, (linked, lang, keywords, *fields) in enumerate(found):
+            stored.append(_Stored._make(fields[:split]))
+            events.append(Event(Gist._make(fields[split:]), keywords))
+            headlines.append(Headline(stored[-1].headline, lang))
+            if not linked:
+                unlinked.append(place)
+        places = {event.pk: place for place, event in enumerate(stored)}
+        ends = ChainLink.objects.filter(later__storyline__in=batch).values_list("earlier", "later")
+        links = sorted((places[earlier], places[later]) for earlier, later in ends)
+        storylines = [list(own) for _, own in groupby(stored, key=lambda event: event.storyline)]
+        sizes = [len(own) for own in storylines]
+        yield storylines, Material(events, sizes, headlines, unlinked, links)
 
 
 def _write(storylines: list[list[_Stored]], links: list[Link], digests: list[Digest]) -> None:
     both = list(zip(storylines, digests, strict=True))
     leads = Article.objects.filter(pk__in=[own[at].lead for own, one in both for at in one.summary])
     openings = dict(leads.values_list("pk", Left("body", 1500)))
-    rows = [_storyline(own, digest, openings) for own, digest in both]
-    events = [event for own in storylines for event in own]
-    marks = [
-        (*mark, event.pk)
-        for own, digest in both
-        for at, event in enumerate(own)
-        if (mark := (digest.chapters[at], at in digest.turning_points))
-        != (event.chapter, event.is_turning_point)
+    summaries = [_storyline(own, digest, openings) for own, digest in both]
+    marks = [mark for own, digest in both for mark in _changed_marks(own, digest)]
+    ids = [event.pk for own in storylines for event in own]
+    added = [
+        link._asdict() | {"earlier": ids[link.earlier], "later": ids[link.later]} for link in links
     ]
+    unlinked = EventTerms.objects.filter(
+        event__storyline__in=[own[0].storyline for own in storylines], linked=False
+    )
     with transaction.atomic():
-        ChainLink.objects.bulk_create(
-            ChainLink(None, events[earlier].pk, events[later].pk, score, shared_terms)
-            for earlier, later, score, shared_terms in links
-        )
-        update(DuplicateGroup, ["chapter", "is_turning_point"], marks)
-        upsert(rows)
-        unlinked = EventTerms.objects.filter(event__storyline__in=rows, linked=False)
+        rows.insert(ChainLink, added)
+        rows.update(DuplicateGroup, marks)
+        rows.update(Storyline, summaries)
         unlinked.update(linked=True)
 
 
-def _storyline(events: list[_Stored], digest: Digest, openings: dict[int, str]) -> Storyline:
+def _changed_marks(events: list[_Stored], digest: Digest) -> Iterator[Row]:
+    for at, (event, chapter) in enumerate(zip(events, digest.chapters, strict=True)):
+        turns = at in digest.turning_points
+        if (chapter, turns) != (event.chapter, event.is_turning_point):
+            yield {"id": event.pk, "chapter": chapter, "is_turning_point": turns}
+
+
+def _storyline(events: list[_Stored], digest: Digest, openings: dict[int, str]) -> Row:
     categories: Counter[str] = Counter()
     for event, articles in zip(events, digest.articles, strict=True):
         categories[event.category] += articles if event.category else 0
-    return Storyline(
-        pk=events[0].storyline,
-        headline=events[digest.articles.index(max(digest.articles))].headline,
-        started=min(event.started for event in events),
-        ended=max(event.ended for event in events),
-        article_count=sum(digest.articles),
-        event_count=len(events),
-        category=categories.most_common(1)[0][0],
-        keywords=shown_keywords(digest.keywords),
-        name=digest.name,
-        chapters=digest.chapter_names,
-        summary=[
+    return {
+        "id": events[0].storyline,
+        "headline": events[digest.articles.index(max(digest.articles))].headline,
+        "started": min(event.started for event in events),
+        "ended": max(event.ended for event in events),
+        "article_count": sum(digest.articles),
+        "event_count": len(events),
+        "category": categories.most_common(1)[0][0],
+        "keywords": shown_keywords(digest.keywords),
+        "name": digest.name,
+        "chapters": digest.chapter_names,
+        "summary": [
             (event.lead, telling_sentence(event.headline, openings[event.lead]))
             for event in map(events.__getitem__, digest.summary)
         ],
-    )
+        "stale": False,
+    }

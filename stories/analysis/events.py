@@ -16,17 +16,13 @@ from dedup.keywords.sections import stated_category
 from dedup.terms.record import Report
 from dedup.terms.window import Window
 from dedup.text import cleaning
-from stories.analysis import terms
+from stories.analysis import rows, terms
 from stories.analysis.addresses import retire
 from stories.analysis.categories import category_of
 from stories.analysis.regrouping import Regrouping
-from stories.analysis.rows import chunks, upsert
+from stories.analysis.rows import Row, chunks
 from stories.models import ChainLink, Cue, DuplicateGroup, EventTerms, Membership, Storyline
 
-_SUMMED_UP = [
-    *("headline", "started", "ended", "article_count", "category", "keywords"),
-    *("lead", "source_count", "text_count"),
-]
 _HEADLINE_CHARACTERS = 160
 
 
@@ -39,6 +35,14 @@ class _Details(NamedTuple):
     tags: list[str]
 
 
+class _Event(NamedTuple):
+    # None for a new one.
+    pk: int | None
+    summary: Row
+    memberships: list[Row]
+    profile: Profile
+
+
 def store_events(
     regrouping: Regrouping, reports: dict[int, Report], sections: dict[str, str]
 ) -> None:
@@ -48,27 +52,23 @@ def store_events(
     wanted = [article for change in changes for article in change.articles]
     beyond = terms.reports(Q(pk__in=set(wanted) - reports.keys()))
     reports = terms.in_order(reports | beyond)
-    articles, rows = list(reports), {article: row for row, article in enumerate(reports)}
-    members = [sorted(rows[article] for article in change.articles) for change in changes]
+    # A profile knows articles by their places in the window.
+    articles, places = list(reports), {article: at for at, article in enumerate(reports)}
+    members = [sorted(places[article] for article in change.articles) for change in changes]
     profiles = profile_events(Window(list(reports.values())), members)
     details = _details(wanted)
 
-    events, memberships = [], []
-    for change, own, profile in zip(changes, members, profiles, strict=True):
-        lead = articles[profile.lead]
-        event = _event(profile, details[lead], [details[articles[row]] for row in own], sections)
-        event.pk, event.lead_id = change.event, lead
-        events.append(event)
-        memberships += [
-            Membership(
-                article_id=articles[row],
-                group=event,
-                copy_of_id=articles[profile.copies[row]] if row in profile.copies else None,
-                kind=reports[articles[row]].terms.kind,
-            )
-            for row in own
+    events = []
+    for change, profile in zip(changes, profiles, strict=True):
+        originals = {articles[copy]: articles[first] for copy, first in profile.copies.items()}
+        own = {article: details[article] for article in change.articles}
+        memberships: list[Row] = [
+            {"article": pk, "copy_of": originals.get(pk), "kind": reports[pk].terms.kind}
+            for pk in own
         ]
-    _write(events, profiles, memberships, regrouping.emptied)
+        summary = _summary(profile, articles[profile.lead], own, sections)
+        events.append(_Event(change.event, summary, memberships, profile))
+    _write(events, regrouping.emptied)
 
 
 def shown_keywords(keywords: list[Keyword]) -> dict[str, list[tuple[str, float]]]:
@@ -79,68 +79,66 @@ def shown_keywords(keywords: list[Keyword]) -> dict[str, list[tuple[str, float]]
 
 
 def _details(articles: list[int]) -> dict[int, _Details]:
-    rows = Article.objects.annotate(opening=Left("body", 1000)).values_list(
+    found = Article.objects.annotate(opening=Left("body", 1000)).values_list(
         "pk", "title", "opening", "source__name", "published", "category", "tags"
     )
     return {
-        pk: _Details(*rest) for chunk in chunks(articles) for pk, *rest in rows.filter(pk__in=chunk)
+        pk: _Details(*rest)
+        for chunk in chunks(articles)
+        for pk, *rest in found.filter(pk__in=chunk)
     }
 
 
-def _event(
-    profile: Profile, lead: _Details, articles: list[_Details], sections: dict[str, str]
-) -> DuplicateGroup:
+def _summary(
+    profile: Profile, lead: int, details: dict[int, _Details], sections: dict[str, str]
+) -> Row:
+    articles, (title, opening, source, *_) = details.values(), details[lead]
     stated = [stated_category((one.category, *one.tags), sections) for one in articles]
-    return DuplicateGroup(
-        headline=cleaning.headline(lead.title, lead.source) or _stand_in_headline(lead.opening),
-        started=min(one.published for one in articles),
-        ended=max(one.published for one in articles),
-        article_count=len(articles),
-        source_count=len({one.source for one in articles}),
-        text_count=len(articles) - len(profile.copies),
-        category=category_of(stated, profile.gist.categories),
-        keywords=shown_keywords(profile.keywords),
-    )
+    return {
+        "lead_id": lead,
+        "headline": cleaning.headline(title, source) or _stand_in_headline(opening),
+        "started": min(one.published for one in articles),
+        "ended": max(one.published for one in articles),
+        "article_count": len(articles),
+        "source_count": len({one.source for one in articles}),
+        "text_count": len(articles) - len(profile.copies),
+        "category": category_of(stated, profile.gist.categories),
+        "keywords": shown_keywords(profile.keywords),
+    }
 
 
 def _stand_in_headline(opening: str) -> str:
     first = next(filter(None, cleaning.sentences("", opening)), opening)
     short = shorten(first, _HEADLINE_CHARACTERS, placeholder="…")
-    return short if short != "…" else first[:_HEADLINE_CHARACTERS] + "…"
+    # A script without spaces leaves `shorten` no whole word.
+    return short if short.strip("…") else first[:_HEADLINE_CHARACTERS] + "…"
 
 
 @transaction.atomic
-def _write(
-    events: list[DuplicateGroup],
-    profiles: list[Profile],
-    memberships: list[Membership],
-    emptied: dict[int, int],
-) -> None:
-    known = [event for event in events if event.pk]
-    for chunk in chunks([*(event.pk for event in known), *emptied]):
+def _write(events: list[_Event], emptied: dict[int, int]) -> None:
+    known = {event.pk: event for event in events if event.pk}
+    for chunk in chunks([*known, *emptied]):
         _unlink(chunk)
-    upsert(known, _SUMMED_UP)
-    DuplicateGroup.objects.bulk_create([event for event in events if not event.pk])
-    upsert(memberships)
-    both = list(zip(events, profiles, strict=True))
-    upsert(
-        [
-            EventTerms(event.pk, *profile.gist, keywords=pack_keywords(profile.keywords))
-            for event, profile in both
-        ]
-    )
-    Cue.objects.bulk_create(
-        Cue(cue=cue, event_id=event.pk)
-        for event, profile in both
-        for cue in stored_cues(profile.gist)
-    )
-    for event, article in emptied.items():
-        _dissolve(
-            DuplicateGroup.objects.get(pk=event), into=Membership.objects.get(pk=article).group
-        )
+    rows.update(DuplicateGroup, [{"id": pk, **event.summary} for pk, event in known.items()])
+    new = [event for event in events if not event.pk]
+    created = DuplicateGroup.objects.bulk_create(DuplicateGroup(**event.summary) for event in new)
+
+    memberships, gists, cues = [], [], []
+    for pk, event in (*known.items(), *zip((row.pk for row in created), new, strict=True)):
+        gist, keywords = event.profile.gist, pack_keywords(event.profile.keywords)
+        memberships += [{"group": pk, "settled": True, **one} for one in event.memberships]
+        progress = {"threaded": False, "linked": False}
+        gists.append({"event": pk, "keywords": keywords, **gist._asdict(), **progress})
+        cues += [{"event": pk, "cue": cue} for cue in stored_cues(gist)]
+    rows.insert(Membership, memberships, replacing=True)
+    rows.insert(EventTerms, gists, replacing=True)
+    rows.insert(Cue, cues)
+    for pk, article in emptied.items():
+        _dissolve(DuplicateGroup.objects.get(pk=pk), Membership.objects.get(pk=article).group)
 
 
 def _unlink(events: list[int]) -> None:
+    """Drops what was worked out from these events as they were."""
     links = ChainLink.objects.filter(Q(earlier__in=events) | Q(later__in=events))
     for end in ("earlier", "later"):
         EventTerms.objects.filter(pk__in=links.values(end)).update(linked=False)
@@ -150,6 +148,7 @@ def _unlink(events: list[int]) -> None:
 
 
 def _dissolve(event: DuplicateGroup, into: DuplicateGroup) -> None:
+    """Retires an emptied event, and its storyline if that has no other."""
     storyline = event.storyline_id
     retire(DuplicateGroup, {event.pk: into.pk})
     if storyline is None or DuplicateGroup.objects.filter(storyline=storyline).exists():

@@ -1,13 +1,18 @@
-"""Reads and writes many rows at a time."""
+"""Writes many rows at a time.
 
-from collections.abc import Iterable, Iterator, Sequence
+Django's `bulk_create` and `bulk_update` spend several times longer building their SQL than the
+database spends running it. Here a row is a dict by field name, with ids for relations.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
-from typing import TypeVar
+from typing import Any, TypeVar
 
-from django.db import connection
-from django.db.models import Model
+from django.db import DEFAULT_DB_ALIAS, connection, connections
+from django.db.models import DateTimeField, F, JSONField, Model
 
 Item = TypeVar("Item")
+Row = Mapping[str, Any]
 
 # Well below the most values that SQLite takes in one statement.
 _IN_ONE_QUERY = 10_000
@@ -19,26 +24,57 @@ def chunks(items: Iterable[Item], size: int = _IN_ONE_QUERY) -> Iterator[list[It
         yield chunk
 
 
-def upsert(rows: Sequence[Model], fields: Sequence[str] | None = None) -> None:
-    """Inserts the rows, or updates these fields, or all, of those that exist."""
-    if rows:
-        meta = rows[0]._meta
-        fields = fields or [field.name for field in meta.concrete_fields if not field.primary_key]
-        type(rows[0])._default_manager.bulk_create(
-            rows, update_conflicts=True, unique_fields=[meta.pk.name], update_fields=fields
-        )
+def insert(model: type[Model], rows: Sequence[Row], *, replacing: bool = False) -> None:
+    """A row must have every field but an automatic id, since defaults are not applied."""
+    if not rows:
+        return
+    columns = [_column(model, name) for name in rows[0]]
+    places = ", ".join(["%s"] * len(columns))
+    statement = f"INSERT INTO {_table(model)} ({', '.join(columns)}) VALUES ({places})"
+    if replacing:
+        key = _column(model, model._meta.pk.name)
+        changes = ", ".join(f"{column} = EXCLUDED.{column}" for column in columns if column != key)
+        statement += f" ON CONFLICT ({key}) DO UPDATE SET {changes}"
+    _execute(statement, _values(model, list(rows[0]), rows))
 
 
-def update(model: type[Model], fields: Sequence[str], rows: Iterable[Sequence[int]]) -> None:
-    """Sets whole-number fields. Each row is their values, and then its id.
+def update(model: type[Model], rows: Sequence[Row]) -> None:
+    """Each row has its "id", and the fields to set."""
+    if not rows:
+        return
+    names = [name for name in rows[0] if name != "id"]
+    changes = ", ".join(f"{_column(model, name)} = %s" for name in names)
+    statement = f"UPDATE {_table(model)} SET {changes} WHERE id = %s"
+    _execute(statement, _values(model, [*names, "id"], rows))
 
-    Django's own `bulk_update` builds one CASE for all the rows, which is far slower.
-    """
-    meta, quote = model._meta, connection.ops.quote_name
-    columns = {field.name: quote(str(field.column)) for field in meta.concrete_fields}
-    assignments = ", ".join(f"{columns[name]} = %s" for name in fields)
-    statement = (
-        f"UPDATE {quote(meta.db_table)} SET {assignments} WHERE {columns[meta.pk.name]} = %s"
-    )
+
+def repoint(model: type[Model], relation: str, ids: dict[int, int]) -> None:
+    """Changes a relation from each old id to its new one, even where ids trade places."""
+    column = _column(model, relation)
+    statement = f"UPDATE {_table(model)} SET {column} = %s WHERE {column} = %s"
+    _execute(statement, [(-new, old) for old, new in ids.items()])
+    model._default_manager.filter(**{f"{relation}__lt": 0}).update(**{relation: -F(relation)})
+
+
+def _table(model: type[Model]) -> str:
+    return connection.ops.quote_name(model._meta.db_table)
+
+
+def _column(model: type[Model], name: str) -> str:
+    field: Any = model._meta.get_field(name)
+    return connection.ops.quote_name(field.column)
+
+
+def _values(model: type[Model], names: list[str], rows: Sequence[Row]) -> list[tuple[Any, ...]]:
+    database, columns = connections[DEFAULT_DB_ALIAS], []
+    for name in names:
+        field, values = model._meta.get_field(name), [row[name] for row in rows]
+        if isinstance(field, DateTimeField | JSONField):
+            values = [field.get_db_prep_save(value, database) for value in values]
+        columns.append(values)
+    return list(zip(*columns, strict=True))
+
+
+def _execute(statement: str, values: list[tuple[Any, ...]]) -> None:
     with connection.cursor() as cursor:
-        cursor.executemany(statement, list(rows))
+        cursor.executemany(statement, values)

@@ -5,7 +5,16 @@ from threadpoolctl import threadpool_limits
 
 from stories.analysis import days, digests, terms
 from stories.analysis.runs import OutOfTimeError, Run, lock
-from stories.models import ArticleTerms, ChainLink, Cue, Cursor, EventTerms, PendingDay, Storyline
+from stories.models import (
+    ArticleTerms,
+    ChainLink,
+    Cue,
+    Cursor,
+    EventTerms,
+    FormerPlace,
+    PendingDay,
+    Storyline,
+)
 
 
 def run(run: Run | None = None) -> bool:
@@ -23,15 +32,17 @@ def run(run: Run | None = None) -> bool:
 
 def has_work() -> bool:
     return (
-        terms.unread_articles().exists()
+        terms.has_unread_articles()
         or PendingDay.objects.exists()
+        or FormerPlace.objects.exists()
         or Storyline.objects.filter(stale=True).exists()
     )
 
 
 def reset() -> None:
-    """Makes the next run do everything again. Until then, the old result stays on the site."""
+    """Makes the next run do everything again. Until then, the old groups stay on the site."""
     with lock(), transaction.atomic():
         for model in (Cue, EventTerms, ChainLink, Cursor):
             model.objects.all().delete()
+        # Otherwise terms of the current version would count as read.
         ArticleTerms.objects.update(version="")

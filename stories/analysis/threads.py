@@ -1,39 +1,46 @@
 """Puts each new or changed event in a storyline."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
 
 import numpy as np
 from django.db import transaction
 
 from dedup.arrays import codes
-from dedup.chains.threading import LONERS, UNTHREADED, thread
+from dedup.chains.threading import HORIZON_DAYS, LONERS, UNTHREADED, thread
 from dedup.events.days import heirs
 from dedup.learning.network import shipped
+from stories.analysis import rows
 from stories.analysis.addresses import retire
 from stories.analysis.horizon import StoredEvent, horizon_of, load
-from stories.analysis.rows import chunks, update
+from stories.analysis.rows import chunks
 from stories.models import DuplicateGroup, EventTerms, Storyline
 
-COVERAGE = ("headline", "started", "ended", "article_count", "category", "keywords")
+_COVERAGE = ("headline", "started", "ended", "article_count", "category", "keywords")
+_TOGETHER_HOURS = HORIZON_DAYS * 24 / 2
 
 
+@dataclass(eq=False)
 class _Thread:
     """Events found to belong together."""
 
-    def __init__(self) -> None:
-        self.new: list[StoredEvent] = []
-        # The articles that each stored storyline brings.
-        self.storylines: defaultdict[int, int] = defaultdict(int)
-        self.storyline = 0
+    new: list[StoredEvent] = field(default_factory=list)
+    # The articles that each stored storyline brings.
+    storylines: Counter[int] = field(default_factory=Counter)
+    # The storyline that they all go into. 0 until one is chosen.
+    storyline: int = 0
 
 
 def thread_new_events() -> None:
-    new = sorted(load(EventTerms.objects.filter(threaded=False)), key=_time)
+    while waiting := sorted(load(EventTerms.objects.filter(threaded=False)), key=_time):
+        # A corrected date changes events that lie too far apart to share a horizon.
+        end = waiting[0].gist.hour + _TOGETHER_HOURS
+        _thread_together([event for event in waiting if event.gist.hour <= end])
+
+
+def _thread_together(new: list[StoredEvent]) -> None:
     threads = _threads([event for event in new if event.gist.kind not in LONERS])
-    for event in new:
-        if event.gist.kind in LONERS:
-            threads.append(_Thread())
-            threads[-1].new.append(event)
+    threads += [_Thread([event]) for event in new if event.gist.kind in LONERS]
     _choose_storylines(threads)
     founded = [one for one in threads if not one.storyline]
     storylines = _provisional_storylines(founded)
@@ -64,10 +71,15 @@ def _threads(new: list[StoredEvent]) -> list[_Thread]:
 
 def _choose_storylines(threads: list[_Thread]) -> None:
     """The largest that a thread has, or else one that only its new events were in."""
+    merging = {pk for one in threads if len(one.storylines) > 1 for pk in one.storylines}
+    # The horizon shows only a storyline's latest weeks, and its stored count lacks this run.
+    sizes = Storyline.objects.values_list("pk", "article_count")
+    stored = {pk: size for chunk in chunks(merging) for pk, size in sizes.filter(pk__in=chunk)}
     claims = []
     for one in threads:
         if one.storylines:
-            one.storyline = max(one.storylines, key=one.storylines.__getitem__)
+            own = {pk: max(seen, stored.get(pk, 0)) for pk, seen in one.storylines.items()}
+            one.storyline = max(own, key=own.__getitem__)
         else:
             claims += [(one, event.storyline) for event in one.new if event.storyline]
     held: set[int] = set()
@@ -83,7 +95,7 @@ def _provisional_storylines(threads: list[_Thread]) -> list[Storyline]:
     firsts = {
         row.pop("pk"): row
         for chunk in chunks(one.new[0].pk for one in threads)
-        for row in DuplicateGroup.objects.filter(pk__in=chunk).values("pk", *COVERAGE)
+        for row in DuplicateGroup.objects.filter(pk__in=chunk).values("pk", *_COVERAGE)
     }
     return [
         Storyline(event_count=len(one.new), stale=len(one.new) > 1, **firsts[one.new[0].pk])
@@ -92,7 +104,8 @@ def _provisional_storylines(threads: list[_Thread]) -> list[Storyline]:
 
 
 def _write(threads: list[_Thread], fresh: set[int]) -> None:
-    left = {}
+    # Where the events of each storyline have gone, in case it is left with none.
+    left: dict[int, int] = {}
     for one in threads:
         left |= {event.storyline: one.storyline for event in one.new if event.storyline}
         if absorbed := one.storylines.keys() - {one.storyline}:
@@ -101,9 +114,15 @@ def _write(threads: list[_Thread], fresh: set[int]) -> None:
             events = DuplicateGroup.objects.filter(storyline__in=absorbed, gist__threaded=True)
             EventTerms.objects.filter(event__in=events).update(linked=False)
             events.update(storyline=one.storyline)
-    moves = [(one.storyline, event.pk) for one in threads for event in one.new]
-    update(DuplicateGroup, ["storyline"], moves)
-    EventTerms.objects.filter(threaded=False).update(threaded=True)
+    moves = [
+        {"id": event.pk, "storyline": one.storyline, "chapter": 0, "is_turning_point": False}
+        for one in threads
+        for event in one.new
+        if event.storyline != one.storyline
+    ]
+    rows.update(DuplicateGroup, moves)
+    for chunk in chunks(event.pk for one in threads for event in one.new):
+        EventTerms.objects.filter(pk__in=chunk).update(threaded=True)
     for chunk in chunks({*left, *(one.storyline for one in threads)} - fresh):
         Storyline.objects.filter(pk__in=chunk).update(stale=True)
         empty = Storyline.objects.filter(pk__in=chunk, events=None).values_list("pk", flat=True)

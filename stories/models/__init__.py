@@ -1,4 +1,11 @@
-from stories.models.bookkeeping import ArticleTerms, Cue, Cursor, EventTerms, PendingDay
+from stories.models.bookkeeping import (
+    ArticleTerms,
+    Cue,
+    Cursor,
+    EventTerms,
+    FormerPlace,
+    PendingDay,
+)
 from stories.models.categories import Category, SectionCategory
 from stories.models.events import DuplicateGroup, EventRedirect, Kind, Membership
 from stories.models.storylines import ChainLink, Storyline, StorylineRedirect
@@ -12,6 +19,7 @@ __all__ = [
     "DuplicateGroup",
     "EventRedirect",
     "EventTerms",
+    "FormerPlace",
     "Kind",
     "Membership",
     "PendingDay",

@@ -78,6 +78,19 @@ class Cursor(models.Model):
         return cls.objects.first() or cls(pk=1)
 
 
+class FormerPlace(models.Model):
+    """Where an article of a pending day was, until ids have been handed back. Null if nowhere."""
+
+    article = models.OneToOneField(
+        Article, models.CASCADE, primary_key=True, related_name="former_place"
+    )
+    event = models.BigIntegerField(null=True)
+    storyline = models.BigIntegerField(null=True)
+
+    def __str__(self) -> str:
+        return f"former place of article {self.article_id}"
+
+
 class PendingDay(models.Model):
     """A UTC day whose events and storylines are yet to be worked out."""
 

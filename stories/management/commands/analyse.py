@@ -34,7 +34,7 @@ class Command(BaseCommand):
         starts: dict[str, float] = {}
 
         def begin(stage: str, total: int) -> None:
-            starts[stage] = time.monotonic()
+            starts.setdefault(stage, time.monotonic())
             bars.add_task(stage, total=total)
 
         def advance(steps: int) -> None:
@@ -47,7 +47,9 @@ class Command(BaseCommand):
             ends = [*list(starts.values())[1:], time.monotonic()]
         for (stage, start), end in zip(starts.items(), ends, strict=True):
             self.stdout.write(f"{stage:<22}{end - start:7.1f} s")
-        self.stdout.write(
-            f"Articles: {Membership.objects.count():,}. Events: {DuplicateGroup.objects.count():,}. "
-            f"Storylines of several events: {Storyline.objects.filter(event_count__gt=1).count():,}."
-        )
+        counts = {
+            "Articles": Membership.objects.count(),
+            "Events": DuplicateGroup.objects.count(),
+            "Storylines of several events": Storyline.objects.filter(event_count__gt=1).count(),
+        }
+        self.stdout.write(" ".join(f"{name}: {count:,}." for name, count in counts.items()))

@@ -18,7 +18,8 @@ class Command(BaseCommand):
         wanted = [lang.lower().replace("_", "-").partition("-")[0] for lang in languages]
         if unknown := [lang for lang in wanted if lang not in downloads.PACKAGES]:
             raise CommandError(
-                f"There are pipelines for {', '.join(downloads.PACKAGES)}, not {', '.join(unknown)}. "
+                f"There are pipelines for {', '.join(downloads.PACKAGES)}, "
+                f"not {', '.join(map(repr, unknown))}. "
                 "Other languages are read by a general method, which needs no download."
             )
         for lang in wanted or downloads.PACKAGES:

@@ -3,6 +3,8 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
 
+from crawl.text import plain_line
+from dedup.keywords.sections import section_key
 from stories.analysis.categories import map_section, section_map
 from stories.apps import queue_analysis
 from stories.models import Category
@@ -13,15 +15,18 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("section", nargs="?", default="")
-        parser.add_argument("category", nargs="?", choices=[*Category.values, "none"])
+        parser.add_argument(
+            "category", nargs="?", type=str.lower, choices=[*Category.values, "none"]
+        )
 
     def handle(self, *args: Any, section: str, category: str | None, **options: Any) -> None:
         if not section and not category:
             for name, mapped in sorted(section_map().items(), key=lambda pair: pair[::-1]):
                 self.stdout.write(f"{mapped or 'none':<11}{name}")
             return
-        if not category or not 0 < len(section.strip()) <= 200:
+        key = section_key(plain_line(section))
+        if not category or not 0 < len(key) <= 200:
             raise CommandError("Give a section of up to 200 characters, and then its category.")
-        count = map_section(section, "" if category == "none" else category)
+        count = map_section(key, "" if category == "none" else category)
         queue_analysis()
-        self.stdout.write(f"Mapped. Articles that the next analysis will revisit: {count:,}.")
+        self.stdout.write(f"Mapped. Events that changed category: {count:,}.")
