@@ -40,7 +40,7 @@ def test_a_killed_serve_and_two_runs_at_once_end_in_a_good_result(tmp_path):
         out, err = run.communicate(timeout=120)
         assert run.returncode == 0, err
         assert f"Articles: {len(sample_rows())}." in out
-    for labels, least in (("sample-events.csv", 0.8), ("sample-storylines.csv", 0.75)):
+    for labels, least in (("sample-events.csv", 0.9), ("sample-storylines.csv", 0.85)):
         result = installation.run("evaluate", LABELS / labels)
         assert float(re.search(r"B-cubed.*F1 (\S+)", result.stdout)[1]) >= least
 
