@@ -14,7 +14,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import date, timedelta
 from http.client import HTTPConnection
-from itertools import cycle, islice
+from itertools import cycle, groupby, islice, pairwise
 from pathlib import Path
 from urllib.parse import quote
 
@@ -76,11 +76,15 @@ def requests(port: int) -> dict[str, list[str]]:
     headlines = [event["headline"].split() for event in events]
     words = [quote(max(headline, key=len)) for headline in headlines]
     phrases = [quote(f'"{" ".join(headline[:3])}"') for headline in headlines]
+    # Only articles close in time are scored, which is what takes time.
+    by_day = groupby(whole["events"], key=lambda event: event["started"][:10])
+    successive = [pair for _, own in by_day for pair in pairwise(own)]
     return {
         "Front page": ["/"],
         "Front page, a past day": [f"/?day={day}" for day in days],
         "Event": [event["url"] for event in events],
         "Storyline": [storyline["url"] for storyline in whole["storylines"]],
+        "Article": [f"/articles/{event['lead']}/" for event in events],
         "Timeline, a fortnight": [f"/timeline/?to={day}" for day in days],
         "Timeline, a month": [f"/timeline/?{month}" for month in months],
         "Timeline, a keyword": [f"/timeline/?q={word}" for word in words],
@@ -90,6 +94,7 @@ def requests(port: int) -> dict[str, list[str]]:
         "Search, a word": [f"/search/?q={word}" for word in words],
         "Search, a phrase": [f"/search/?q={phrase}" for phrase in phrases],
         "Search, the commonest words": ["/search/?q=de+OR+a+OR+o"],
+        "Reasons": [f"/reasons/{one['lead']}/{other['lead']}/" for one, other in successive],
     }
 
 

@@ -36,11 +36,13 @@ export function figure(data, width, axisTitle) {
   const traces = ["other", ...named.toReversed()].flatMap((strand) => {
     const color = css(`--strand-${strand === "other" ? strand : named.indexOf(strand)}`);
     const own = links.filter((link) => strandOf(link.ends[1]) === strand);
+    const members = [...events.values()].filter((event) => strandOf(event) === strand);
     const height = (link) => (length(link) / longest) ** 0.6;
     return [
       arcs(own.filter((link) => link.direct), height, { color, width: 1.6 }),
       arcs(own.filter((link) => !link.direct), height, { color, width: 1.4, dash: "2px,3px" }),
-      bars([...events.values()].filter((event) => strandOf(event) === strand), color),
+      bars(members, color),
+      turningPoints(strand === "other" ? [] : members.filter((event) => event.is_turning_point), color),
     ].filter((trace) => trace.x.length).map((trace) => ({ ...trace, meta: strand }));
   });
   traces.push(targets([...events.values()], deepest));
@@ -66,6 +68,15 @@ function bars(events, color) {
     x: events.map((event) => stamp(event.x)),
     y: events.map((event) => event.articles),
     width: events.map((event) => event.width),
+  };
+}
+
+function turningPoints(events, color) {
+  return {
+    type: "scatter", mode: "markers", yaxis: "y2", hoverinfo: "skip", cliponaxis: false,
+    marker: { symbol: "diamond", size: 9, color, line: { width: 1, color: css("--paper") } },
+    x: events.map((event) => stamp(event.x)),
+    y: events.map((event) => event.articles),
   };
 }
 

@@ -2,13 +2,13 @@ from datetime import date
 from typing import Annotated, Any
 
 from django.http import HttpRequest
-from ninja import Field, NinjaAPI, Query, Schema
-from ninja.errors import ValidationError
+from ninja import Field, NinjaAPI, Path, Query, Schema
+from ninja.errors import HttpError, ValidationError
 from pydantic import BeforeValidator
 
 from stories.api.docs import Reference
 from stories.models import Category
-from stories.reading import redirects, timeline
+from stories.reading import reasons, redirects, timeline
 from stories.reading.selection import select
 from stories.search.query import QueryError
 
@@ -53,3 +53,28 @@ def get_timeline(request: HttpRequest, filters: Query[TimelineFilters]) -> timel
         problem = {"type": "value_error", "loc": ["query", "q"], "msg": str(error)}
         raise ValidationError([problem]) from error
     return timeline.build(selection)
+
+
+class ArticlePair(Schema):
+    first: int = Field(description="An article's id, as in /articles/ID/ or an event's `lead`.")
+    second: int = Field(description="Another article's id.")
+
+
+@api.get(
+    "/reasons/{first}/{second}",
+    response=reasons.Reasons,
+    summary="Why two articles were joined or kept apart",
+)
+def get_reasons(request: HttpRequest, ids: Path[ArticlePair]) -> reasons.Reasons:
+    """Why two articles were joined or kept apart.
+
+    `verdict` is copy, alike or through_others for one event, and not_a_report, far_apart, unalike
+    or outvoted for two. `score` is the probability that they report one happening, or null if
+    they are too far apart in time to be compared.
+
+    An unknown article gives 404, one that is waiting for the analysis 409, and the same twice 422.
+    """
+    try:
+        return reasons.between(*reasons.pair(ids.first, ids.second))
+    except reasons.ComparisonError as error:
+        raise HttpError(error.status, str(error)) from error

@@ -3,7 +3,7 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from stories.pages.responses import moved
-from stories.reading import events, redirects
+from stories.reading import events, novelty, redirects, storylines
 
 
 @require_safe
@@ -12,10 +12,14 @@ def page(request: HttpRequest, pk: int) -> HttpResponse:
     if event is None:
         return moved("event", redirects.event(pk))
     texts = events.texts(event)
+    has_storyline = event.storyline is not None and event.storyline.event_count > 1
     context = {
         "event": event,
         "texts": texts,
         "earliest": events.earliest(texts),
+        "has_storyline": has_storyline,
+        "chapter": storylines.chapter_of(event),
+        "novelty": novelty.of_event(event) if has_storyline else None,
         "before": events.before(event),
         "after": events.after(event),
     }

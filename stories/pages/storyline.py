@@ -17,11 +17,20 @@ def page(request: HttpRequest, pk: int) -> HttpResponse:
     if storyline is None:
         return moved("storyline", redirects.storyline(pk))
     newest_first = request.GET.get("order") == "newest"
-    events = Paginator(storylines.events(storyline, newest_first), PAGE_SIZE)
+    chapters = storylines.chapters(storyline)
+    chapter = {str(each.number): each for each in chapters}.get(request.GET.get("chapter", ""))
+    events = Paginator(storylines.events(storyline, newest_first, chapter), PAGE_SIZE)
+    summary = storylines.summary(storyline)
+    # The summary of a short storyline names every event, and so says it all.
+    has_more = storyline.event_count > max(len(summary), 1)
     context = {
         "storyline": storyline,
+        "summary": summary,
+        "latest": storylines.latest(storyline) if has_more else [],
+        "turning_points": storylines.turning_points(storyline) if has_more else [],
+        "chapters": chapters,
+        "chapter": chapter,
         "timeline": timeline.build(select(storyline=pk)),
-        "highlights": storylines.highlights(storyline),
         "newest_first": newest_first,
         "page": events.get_page(request.GET.get("page")),
     }

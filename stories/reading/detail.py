@@ -12,6 +12,7 @@ class Point(NamedTuple):
     storyline: int
     started: datetime
     articles: int
+    is_turning_point: bool = False
 
 
 @dataclass(frozen=True)
@@ -24,16 +25,18 @@ class Arc:
 
 
 def thinned(points: Sequence[Point], most: int) -> list[Point]:
-    """The biggest event of each of `most` equal spans of time, then the biggest of the rest."""
+    """Turning points, the biggest event of each equal span of time, then the biggest others."""
     if len(points) <= most:
         return list(points)
     start = min(point.started for point in points)
     span = (max(point.started for point in points) - start).total_seconds() + 1
     by_size = sorted(points, key=lambda point: (-point.articles, point.started, point.id))
+    turning = [point for point in by_size if point.is_turning_point][: most // 2]
+    spans = most - len(turning)
     biggest: dict[int, Point] = {}
     for point in by_size:
-        biggest.setdefault(int((point.started - start).total_seconds() / span * most), point)
-    return list(dict.fromkeys([*biggest.values(), *by_size]))[:most]
+        biggest.setdefault(int((point.started - start).total_seconds() / span * spans), point)
+    return list(dict.fromkeys([*turning, *biggest.values(), *by_size]))[:most]
 
 
 def arcs(shown: Iterable[int], links: Iterable[tuple[int, int]]) -> list[Arc]:

@@ -28,7 +28,8 @@ def listed() -> QuerySet[DuplicateGroup]:
 
 
 def with_leads() -> QuerySet[DuplicateGroup]:
-    return listed().select_related("lead__source", "storyline").defer("storyline__keywords")
+    events = listed().select_related("lead__source", "storyline")
+    return events.defer("storyline__keywords", "storyline__summary")
 
 
 def in_order(events: QuerySet[DuplicateGroup], ids: Iterable[int]) -> list[DuplicateGroup]:
@@ -87,13 +88,13 @@ def link_between(earlier: int, later: int) -> ChainLink | None:
     return ChainLink.objects.filter(earlier=earlier, later=later).first()
 
 
-def before(event: DuplicateGroup) -> list[tuple[DuplicateGroup, list[str]]]:
-    """The events that this one follows from, each with the terms that they share."""
-    return [(link.earlier, link.shared_terms) for link in _biggest(event.links_in.all(), "earlier")]
+def before(event: DuplicateGroup) -> list[tuple[DuplicateGroup, ChainLink]]:
+    """The events that this one follows from, each with its link."""
+    return [(link.earlier, link) for link in _biggest(event.links_in.all(), "earlier")]
 
 
-def after(event: DuplicateGroup) -> list[tuple[DuplicateGroup, list[str]]]:
-    return [(link.later, link.shared_terms) for link in _biggest(event.links_out.all(), "later")]
+def after(event: DuplicateGroup) -> list[tuple[DuplicateGroup, ChainLink]]:
+    return [(link.later, link) for link in _biggest(event.links_out.all(), "later")]
 
 
 def _biggest(links: QuerySet[ChainLink], end: str) -> list[ChainLink]:

@@ -1,23 +1,100 @@
-"""A storyline and its events."""
+"""A storyline, as someone catching up on it reads it."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from datetime import datetime
 
 from django.db.models import QuerySet
 
-from stories.models import DuplicateGroup, Storyline
-from stories.reading.events import with_leads
+from stories.models import DuplicateGroup, Membership, Storyline
+from stories.reading import excerpts
+from stories.reading.events import listed, memberships, with_leads
 
-_MOST_HIGHLIGHTS = 5
+_MOST_LATEST = 4
+_LATEST_CONSIDERED = 12
+_STRETCHES = 40
 
 
 def find(pk: int) -> Storyline | None:
     return Storyline.objects.filter(pk=pk).first()
 
 
-def events(storyline: Storyline, newest_first: bool) -> QuerySet[DuplicateGroup]:
-    oldest_first = with_leads().filter(storyline=storyline).order_by("started", "pk")
-    return oldest_first.reverse() if newest_first else oldest_first
+def name(storyline: Storyline) -> str:
+    return storyline.name or storyline.headline
 
 
-def highlights(storyline: Storyline) -> list[DuplicateGroup]:
-    """Its most widely reported events, in time order."""
-    widest = storyline.events.order_by("-source_count", "-article_count", "pk")
-    return sorted(widest[:_MOST_HIGHLIGHTS], key=lambda event: event.started)
+def events(
+    storyline: Storyline, newest_first: bool, chapter: "Chapter | None" = None
+) -> QuerySet[DuplicateGroup]:
+    found = with_leads().filter(storyline=storyline).order_by("started", "pk")
+    if chapter:
+        found = found.filter(chapter=chapter.number - 1)
+    return found.reverse() if newest_first else found
+
+
+def summary(storyline: Storyline) -> list[tuple[str, Membership]]:
+    """Its sentences, each with its article. One that has since left the storyline is dropped."""
+    members = memberships().filter(group__storyline=storyline).select_related("group")
+    found = members.in_bulk([pk for pk, _ in storyline.summary])
+    return [
+        (excerpts.quote(sentence, member.article) or excerpts.headline(member.article), member)
+        for pk, sentence in storyline.summary
+        if (member := found.get(pk))
+    ]
+
+
+def turning_points(storyline: Storyline) -> list[DuplicateGroup]:
+    return list(storyline.events.filter(is_turning_point=True).order_by("started", "pk"))
+
+
+def latest(storyline: Storyline) -> list[DuplicateGroup]:
+    """Its newest event, and the most widely reported of those just before, newest first."""
+    newest = listed().filter(storyline=storyline).order_by("-started", "-pk")
+    recent = list(newest[:_LATEST_CONSIDERED])
+    widest = sorted(recent[1:], key=lambda event: -event.source_count)[: _MOST_LATEST - 1]
+    return recent[:1] + [event for event in recent if event in widest]
+
+
+@dataclass
+class Chapter:
+    # From 1, as in the page's address.
+    number: int
+    name: str
+    first: datetime
+    last: datetime
+    events: int
+    articles: int
+    # Articles in equal stretches of the whole storyline's time.
+    volume: list[int]
+
+
+def chapters(storyline: Storyline) -> list[Chapter]:
+    if not storyline.chapters:
+        return []
+    rows = storyline.events.order_by("started").values_list("chapter", "started", "article_count")
+    members = defaultdict(list)
+    for chapter, started, articles in rows:
+        members[chapter].append((started, articles))
+    found = []
+    for at, title in enumerate(storyline.chapters):
+        if own := members[at]:
+            volume = [0] * _STRETCHES
+            for started, articles in own:
+                volume[_stretch(storyline, started)] += articles
+            found.append(
+                Chapter(at + 1, title, own[0][0], own[-1][0], len(own), sum(volume), volume)
+            )
+    return found
+
+
+def _stretch(storyline: Storyline, moment: datetime) -> int:
+    span = (storyline.ended - storyline.started).total_seconds() + 1
+    at = int((moment - storyline.started).total_seconds() / span * _STRETCHES)
+    # An event may have joined since the storyline's span was worked out.
+    return min(max(at, 0), _STRETCHES - 1)
+
+
+def chapter_of(event: DuplicateGroup) -> tuple[int, str] | None:
+    """The number and name of an event's chapter."""
+    names = event.storyline.chapters if event.storyline else []
+    return (event.chapter + 1, names[event.chapter]) if event.chapter < len(names) else None

@@ -9,7 +9,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from stories.models import ChainLink, DuplicateGroup, Storyline
-from stories.reading import detail, keywords
+from stories.reading import detail, storylines
 from stories.reading.detail import Arc, Point
 from stories.reading.events import listed
 from stories.reading.selection import Selection
@@ -35,8 +35,8 @@ class Strand:
 
     id: int
     url: str
+    name: str
     headline: str
-    terms: list[str]
     events: int
     articles: int
 
@@ -51,6 +51,9 @@ class Bar:
     has_time: bool
     articles: int
     outlets: int
+    # The id of the article whose headline this is.
+    lead: int
+    is_turning_point: bool
 
 
 @dataclass
@@ -92,11 +95,11 @@ def _biggest_storylines(events: QuerySet[DuplicateGroup]) -> list[Strand]:
         .filter(events__gt=1)
         .order_by("-articles", "storyline")[:MOST_STORYLINES]
     )
-    storylines = Storyline.objects.in_bulk([row[0] for row in rows])
+    found = Storyline.objects.only("name", "headline").in_bulk([row[0] for row in rows])
     return [
-        Strand(pk, each.get_absolute_url(), each.headline, keywords.label(each.keywords), *counts)
+        Strand(pk, each.get_absolute_url(), storylines.name(each), each.headline, *counts)
         for pk, *counts in rows
-        if (each := storylines.get(pk))
+        if (each := found.get(pk))
     ]
 
 
@@ -105,7 +108,7 @@ def _chosen(events: QuerySet[DuplicateGroup], strands: list[Strand], total: int)
         return list(events.values_list("pk", flat=True))
     ids = [strand.id for strand in strands]
     points = defaultdict(list)
-    fields = ("pk", "storyline", "started", "article_count")
+    fields = ("pk", "storyline", "started", "article_count", "is_turning_point")
     for row in events.filter(storyline__in=ids).values_list(*fields):
         points[row[1]].append(Point(*row))
     others = total - sum(map(len, points.values()))
@@ -120,8 +123,11 @@ def _chosen(events: QuerySet[DuplicateGroup], strands: list[Strand], total: int)
 
 
 def _bars(ids: list[int]) -> list[Bar]:
-    fields = ("pk", "headline", "storyline", "started", "has_time", "article_count", "source_count")
-    rows = listed().filter(pk__in=ids).order_by("started", "pk").values_list(*fields)
+    shown = listed().filter(pk__in=ids).order_by("started", "pk")
+    rows = shown.values_list(
+        *("pk", "headline", "storyline", "started", "has_time"),
+        *("article_count", "source_count", "lead", "is_turning_point"),
+    )
     return [
         Bar(pk, reverse("event", args=[pk]), headline, storyline, timezone.localtime(at), *rest)
         for pk, headline, storyline, at, *rest in rows

@@ -64,6 +64,13 @@ def parse(text: str) -> Query:
     return query
 
 
+def as_search(keyword: str) -> str:
+    """The search that finds a keyword. A single word is left free to find its other forms."""
+    if keyword.isalpha() and keyword.islower():
+        return keyword
+    return '"' + re.sub(f"[{_QUOTES}]", " ", keyword) + '"'
+
+
 def wanted(query: Query) -> Iterator[Phrase]:
     """The phrases that a query asks for, as opposed to those it rules out."""
     if isinstance(query, Phrase):

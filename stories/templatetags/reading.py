@@ -4,20 +4,24 @@ from dataclasses import asdict
 from typing import Any
 
 from django import template
-from django.conf import settings
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext_lazy as _
 
 from crawl.models import Article
-from stories.reading import installation, keywords
+from stories.reading import excerpts, installation, keywords, storylines
 from stories.reading.timeline import Timeline
-from stories.search.highlights import highlight
-from stories.search.query import Query
+from stories.search.highlights import Piece, highlight, mark_terms
+from stories.search.query import Query, as_search
 
 register = template.Library()
 
-_HEADLINE_CHARACTERS = 120
+_MARKS = {
+    "": "{}",
+    "found": "<mark>{}</mark>",
+    "shared": '<mark class="shared">{}</mark>',
+    "own": '<mark class="own">{}</mark>',
+}
 _KEYWORD_KINDS = {
     "people": _("People"),
     "entities": _("Places and organisations"),
@@ -26,26 +30,10 @@ _KEYWORD_KINDS = {
 }
 
 register.simple_tag(installation.shows_sample)
-register.filter("label", keywords.label)
-
-
-def _opening(text: str, length: int) -> str:
-    line = " ".join(text[: 2 * length].split())
-    if len(line) <= length:
-        return line
-    return (line[:length].rpartition(" ")[0] or line[:length]).rstrip(".,;:") + "…"
-
-
-@register.filter
-def headline(article: Article) -> str:
-    return article.title or _opening(article.body, _HEADLINE_CHARACTERS)
-
-
-@register.filter
-def excerpt(article: Article) -> str:
-    """As much of the body as a reader gets. The rest is at the publisher's."""
-    opening = _opening(article.body, settings.EXCERPT_CHARACTERS)
-    return "" if opening == headline(article) else opening
+register.filter(excerpts.headline)
+register.filter(excerpts.excerpt)
+register.filter(storylines.name)
+register.filter(as_search)
 
 
 @register.filter
@@ -55,23 +43,26 @@ def publisher_url(article: Article) -> str:
 
 @register.simple_tag
 def marked(text: str, query: Query, language: str) -> SafeString:
-    pieces = highlight(text, query, language)
+    return _with_marks(highlight(text, query, language))
+
+
+@register.simple_tag
+def compared(text: str, shared: list[str], own: list[str], language: str) -> SafeString:
+    """Marks the terms that two articles share, and those that only this one has."""
+    # One article may say "Mário Centeno" where the other says "Centeno".
+    parts = [word for term in shared for word in term.split() if word[0].isupper()]
+    return _with_marks(mark_terms(text, {"shared": shared + parts, "own": own}, language))
+
+
+def _with_marks(pieces: list[Piece]) -> SafeString:
     return format_html_join(
-        "",
-        "{}",
-        ([format_html("<mark>{}</mark>", part) if mark else part] for part, mark in pieces),
+        "", "{}", ([format_html(_MARKS[piece.mark], piece.text)] for piece in pieces)
     )
 
 
 @register.filter
 def by_kind(terms: keywords.Keywords) -> list[tuple[Any, list[tuple[str, float]]]]:
     return [(name, terms[kind]) for kind, name in _KEYWORD_KINDS.items() if terms.get(kind)]
-
-
-@register.filter
-def as_phrase(term: str) -> str:
-    """The search that finds a keyword. A single word is left free to find its other forms."""
-    return term if term.isalpha() and term.islower() else '"' + term.replace('"', " ") + '"'
 
 
 @register.filter
@@ -93,7 +84,8 @@ def sparkline(values: list[int]) -> SafeString:
         "", "M{} 21v-{}", ((5 * at + 2, height + 1) for at, height in enumerate(heights))
     )
     return format_html(
-        '<svg class="sparkline" viewBox="0 0 {} 21" aria-hidden="true"><path d="{}"/></svg>',
+        '<svg class="sparkline" viewBox="0 0 {} 21" preserveAspectRatio="none" aria-hidden="true">'
+        '<path d="{}"/></svg>',
         5 * len(values),
         bars,
     )

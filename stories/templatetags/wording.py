@@ -18,6 +18,9 @@ _COUNTS = {
     "outlets": ngettext_lazy("%(shown)s outlet", "%(shown)s outlets", "count"),
     "events": ngettext_lazy("%(shown)s event", "%(shown)s events", "count"),
     "copies": ngettext_lazy("%(shown)s copy", "%(shown)s copies", "count"),
+    "minutes": ngettext_lazy("%(shown)s minute", "%(shown)s minutes", "count"),
+    "hours": ngettext_lazy("%(shown)s hour", "%(shown)s hours", "count"),
+    "days": ngettext_lazy("%(shown)s day", "%(shown)s days", "count"),
 }
 _DAY_FORMATS = {
     # Translators: these four are Django date formats.
@@ -31,6 +34,20 @@ _DAY_FORMATS = {
 @register.filter
 def counted(count: int, noun: str) -> str:
     return _COUNTS[noun] % {"count": count, "shown": number_format(count, force_grouping=True)}
+
+
+@register.filter
+def duration(hours: float) -> str:
+    if hours < 1:
+        return counted(round(hours * 60), "minutes")
+    return counted(round(hours), "hours") if hours < 72 else counted(round(hours / 24), "days")
+
+
+@register.filter
+def percent(probability: float) -> str:
+    """Never 0% or 100%, which would claim a certainty that no estimate has."""
+    rounded = round(100 * probability)
+    return {0: "<1%", 100: ">99%"}.get(rounded, f"{rounded}%")
 
 
 @register.filter

@@ -5,7 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 from stories.search import index
-from tests.pages.factories import NOW, event, saga
+from tests.pages.factories import NOW, event, read_terms, saga
 
 MARKUP = '<b>Golo</b> <a href="/">&amp;</a> %{x}'
 BARS = "#chart .bars .point path"
@@ -17,6 +17,7 @@ def news(transactional_db):
     keywords = {"entities": [["Ponte", 1]]}
     saga("Ponte", 4, NOW - timedelta(days=12), timedelta(days=4), outlets=2, keywords=keywords)
     event(MARKUP, NOW - timedelta(days=6), outlets=3, category="sport")
+    read_terms()
     index.update()
 
 
@@ -74,7 +75,7 @@ def test_the_keyboard_goes_from_chart_to_event_storyline_and_search(open_page):
     page.keyboard.press("Enter")
     expect(page.locator("h1")).to_have_text("Ponte 1")
 
-    page.get_by_text("Storyline: 4 events").press("Enter")
+    page.locator(".belongs .onward").press("Enter")
     expect(page.locator(BARS)).to_have_count(4)
 
     page.get_by_role("searchbox").fill("pontes")
@@ -82,11 +83,26 @@ def test_the_keyboard_goes_from_chart_to_event_storyline_and_search(open_page):
     expect(page.locator("h2 mark")).to_have_count(4)
 
 
+def test_from_an_event_to_keywords_and_reasons(open_page):
+    page = open_page("/search/?q=ponte")
+    page.locator(".reports h2 a").first.click()
+    page.locator(".tools summary").first.click()
+    expect(page.locator(".tools .keywords")).to_contain_text("Corpo", ignore_case=True)
+
+    page.get_by_role("link", name="Compare", exact=True).first.click()
+    page.get_by_label("Words of the other article").fill("golo")
+    page.keyboard.press("Enter")
+    page.locator("#compare a", has_text=MARKUP).first.click()
+    expect(page.locator("h1")).to_have_text("Kept apart")
+    expect(page.locator(".sides h2").last).to_have_text(MARKUP)
+
+
 def test_a_phone_gets_the_thread_without_plotly_or_sideways_scrolling(open_page):
     page = open_page("/timeline/", width=360)
     expect(page.locator(".thread a:visible")).to_have_count(5)
     assert page.locator("script[src*=plotly]").count() == 0
-    for link in (".thread a", ".standfirst .onward", ".nameplate", ".teaser a"):
+    why = ".tools a[href*=reasons]"
+    for link in (".thread a", why, ".sides .onward", ".belongs a", ".nameplate", ".teaser a"):
         assert page.evaluate("document.documentElement.scrollWidth") == 360
         with page.expect_navigation():
             page.locator(link).first.click()

@@ -1,5 +1,7 @@
 import pytest
+from django.core.cache import cache
 from django.utils import translation
+from django.utils.html import strip_tags
 
 
 @pytest.fixture
@@ -13,3 +15,10 @@ def get(client, db):
 
     yield fetch
     translation.deactivate()
+    cache.clear()
+
+
+@pytest.fixture
+def read(get):
+    """A page's text on one line."""
+    return lambda *args, **query: " ".join(strip_tags(get(*args, **query).text).split())

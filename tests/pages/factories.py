@@ -5,7 +5,10 @@ from itertools import pairwise
 from uuid import uuid4
 
 from crawl.models import Article, RevisionCounter, Source
-from stories.models import ChainLink, DuplicateGroup, Membership, Storyline
+from dedup.keywords.candidates import Keyword, pack_keywords
+from stories import analysis
+from stories.analysis.terms import read_new_articles
+from stories.models import ChainLink, DuplicateGroup, EventTerms, Membership, Storyline
 
 NOW = datetime(2025, 7, 20, 9, 30, tzinfo=UTC)
 
@@ -40,6 +43,18 @@ def event(headline="Título", at=NOW, outlets=1, articles=None, **fields):
         **{"text_count": len(articles), **coverage, **fields},
     )
     Membership.objects.bulk_create(Membership(article=each, group=group) for each in articles)
+    keywords = [
+        Keyword(kind, text.lower(), text, 1, share)
+        for kind, terms in group.keywords.items()
+        for text, share in terms
+    ]
+    EventTerms.objects.create(
+        event=group,
+        key=articles[0].identity,
+        hour=group.started.timestamp() / 3600,
+        articles=len(articles),
+        keywords=pack_keywords(keywords),
+    )
     return group
 
 
@@ -59,6 +74,11 @@ def chain(*events, terms=("Ponte",), **fields):
     )
     storyline.refresh_from_db()
     return storyline
+
+
+def read_terms():
+    """Gives every article its real terms, and leaves the events as they were made."""
+    read_new_articles(analysis.Run())
 
 
 def saga(name, length, start=NOW, step=timedelta(hours=5), **fields):

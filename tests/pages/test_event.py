@@ -4,7 +4,7 @@ import pytest
 from django.utils.html import strip_tags
 
 from stories.models import EventRedirect, Membership, StorylineRedirect
-from tests.pages.factories import NOW, article, chain, event, saga
+from tests.pages.factories import NOW, article, chain, event, read_terms
 
 pytestmark = pytest.mark.django_db
 HOUR = timedelta(hours=1)
@@ -32,14 +32,62 @@ def test_reports_in_time_order_with_copies_folded(get):
     assert 'href="https://example.org/a"' in response.text
 
 
-def test_neighbours_and_keywords(get):
+def test_neighbours_and_keywords(get, read):
     keywords = {"people": [["Ana Reis", 0.5]], "words": [["obras", 1]]}
-    middle = event("meio", NOW + HOUR, keywords=keywords)
-    chain(event("antes"), middle, event("depois", NOW + 2 * HOUR), terms=["Ponte", "Rio"])
-    text = " ".join(strip_tags(get(middle.get_absolute_url()).text).split())
-    assert "1 article antes In common: Ponte, Rio What came after" in text
-    assert "1 article depois In common: Ponte, Rio" in text
+    first, middle = event("antes"), event("meio", NOW + HOUR, keywords=keywords)
+    chain(first, middle, event("depois", NOW + 2 * HOUR), terms=["Ponte", "Rio"])
+    text = read(middle.get_absolute_url())
+    assert "What came before 20 Jul · 1 article antes In common: Ponte, Rio" in text
+    assert "1 article depois In common: Ponte, Rio Link strength 80%" in text
     assert "People Ana Reis Words obras" in text
+    link = f'rel="nofollow" href="/reasons/{middle.lead_id}/{first.lead_id}/"'
+    assert link in get(middle.get_absolute_url()).text
+
+
+def test_its_chapter_and_whether_it_is_a_turning_point(read):
+    first, second = event(), event(at=NOW + HOUR, chapter=1, is_turning_point=True)
+    chain(first, second, name="A ponte", chapters=["Fecho", "Obras"])
+    assert "A ponte 2 events since 20 Jul Chapter 2: Obras Turning point" in read(
+        second.get_absolute_url()
+    )
+    assert "Turning point" not in read(first.get_absolute_url())
+
+
+@pytest.fixture
+def sequel():
+    opening = "A ponte de Valdouro fechou hoje ao trânsito por causa das obras."
+    news = "A ministra Inês Calheiros prometeu 14 barcos para atravessar o rio durante o inverno."
+    first = event(articles=[article("Ponte de Valdouro fecha", opening)])
+    report = article("Ponte de Valdouro fecha", f"{opening} {news}", published=NOW + HOUR)
+    second = event(articles=[report])
+    chain(first, second)
+    read_terms()
+    return first, second, news
+
+
+def test_what_is_new_links_to_its_article(get, read, sequel):
+    first, second, news = sequel
+    response = get(second.get_absolute_url())
+    found = [[text for text, _ in kind] for kind in response.context["novelty"]]
+    assert found == [["Inês Calheiros"], ["14 barcos"], [news]]
+    assert response.text.count(f'href="#article-{second.lead_id}"') == 3
+    assert f'id="article-{second.lead_id}"' in response.text
+    assert "opens its storyline" in read(first.get_absolute_url())
+    assert "What is new" not in read(event().get_absolute_url())
+
+
+@pytest.mark.parametrize(("limit", "hidden"), [(70, "prometeu"), (135, "inverno")])
+def test_what_is_new_stops_where_the_excerpt_does(read, sequel, settings, limit, hidden):
+    settings.EXCERPT_CHARACTERS = limit
+    assert hidden not in read(sequel[1].get_absolute_url())
+
+
+def test_an_articles_own_keywords(read, sequel):
+    text = read(f"/articles/{sequel[1].lead_id}/keywords/")
+    assert "Inês Calheiros" in text
+    assert "Inês" not in read(f"/articles/{sequel[0].lead_id}/keywords/")
+    for unread in (article().pk, 10**30):
+        assert "no keywords" in read(f"/articles/{unread}/keywords/")
 
 
 @pytest.mark.parametrize(
@@ -68,11 +116,3 @@ def test_merged_addresses_redirect_for_now(get):
     assert len(get("/api/v1/timeline", storyline=9000).json()["events"]) == 1
     for path in ("/events/9001/", "/storylines/9001/", f"/events/{10**30}/"):
         assert "Page not found" in get(path, 404).text
-
-
-def test_a_long_storyline_is_paged_and_charted_whole(get):
-    url = saga("passo", 45, step=timedelta(days=2)).get_absolute_url()
-    second = get(url, page=2).context
-    assert [each.headline for each in second["page"]] == [f"passo {n}" for n in range(40, 45)]
-    assert len(second["timeline"].events) == 45
-    assert get(url, order="newest").context["page"][0].headline == "passo 44"

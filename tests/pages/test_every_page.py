@@ -9,7 +9,7 @@ from django.views.defaults import server_error
 
 from stories.models import Membership
 from stories.search import index
-from tests.pages.factories import NOW, article, chain, event, saga
+from tests.pages.factories import NOW, article, chain, event, read_terms, saga
 
 MARKUP = "<img src=x>\"' ponte"
 
@@ -26,22 +26,29 @@ def paths(first, second):
         first.storyline.get_absolute_url(),
         f"/timeline/events/{first.pk}/",
         f"/timeline/links/{first.pk}/{second.pk}/",
+        f"{first.storyline.get_absolute_url()}?chapter=1",
+        f"/articles/{first.lead_id}/?q=ponte",
+        f"/reasons/{first.lead_id}/{second.lead_id}/",
     ]
 
 
 def test_text_stays_text_and_links_are_web_links(get):
     keywords = {"people": [[MARKUP, 1]]}
     fields = {"source": MARKUP, "url": "javascript:void(0)", "lang": MARKUP}
+    news = f"A ministra prometeu barcos e {MARKUP} durante o inverno."
     first, second = (
         event(
             MARKUP,
-            articles=[article(MARKUP, MARKUP * 2, **fields) for _ in "ab"],
+            articles=[article(MARKUP, body, published=at, **fields) for _ in "ab"],
             keywords=keywords,
+            is_turning_point=True,
         )
-        for _ in "ab"
+        for body, at in [(MARKUP * 2, NOW), (news, NOW + timedelta(hours=1))]
     )
     Membership.objects.filter(group=first).exclude(article=first.lead).update(copy_of=first.lead)
-    chain(first, second, terms=[MARKUP], keywords=keywords)
+    digest = {"name": MARKUP, "chapters": [MARKUP], "summary": [[first.lead_id, MARKUP]]}
+    chain(first, second, terms=[MARKUP], keywords=keywords, **digest)
+    read_terms()
     index.update()
     for path in [*paths(first, second), f"/search/?q={MARKUP}", f"/timeline/?q={MARKUP}"]:
         page = get(path).text
@@ -52,10 +59,15 @@ def test_text_stays_text_and_links_are_web_links(get):
 
 def test_query_counts_do_not_grow_with_rows(get):
     def counts(size):
-        events = [event("ponte", NOW + timedelta(minutes=n), outlets=size) for n in range(size)]
-        chain(*events)
+        events = [
+            event("ponte", NOW + timedelta(minutes=n), size, chapter=n, is_turning_point=True)
+            for n in range(size)
+        ]
+        summary = [[each.lead_id, "ponte"] for each in events[1:]]
+        chain(*events, chapters=["ponte"] * size, summary=summary)
         for _ in range(size // 2):
             saga("ponte", 2)
+        read_terms()
         index.update()
         found = []
         for path in [*paths(*events[:2]), "/api/v1/timeline"]:
@@ -71,10 +83,11 @@ def test_query_counts_do_not_grow_with_rows(get):
     "value", ["0001-01-01", "9999-12-31", "2025-02-30", "\x00", "9" * 30, "-1", "(" * 999, "%s"]
 )
 def test_no_parameter_causes_an_error_page(get, client, value):
-    saga("ponte", 2)
+    storyline = saga("ponte", 2)
     index.update()
-    for name in ("day", "from", "to", "category", "q", "storyline", "page", "order"):
-        for path in ("/", "/timeline/", "/search/"):
+    others = storyline.get_absolute_url(), f"/articles/{storyline.events.first().lead_id}/"
+    for name in ("day", "from", "to", "category", "q", "storyline", "page", "order", "chapter"):
+        for path in ("/", "/timeline/", "/search/", *others):
             get(path, **{name: value})
         assert client.get("/api/v1/timeline", {name: value}).status_code in (200, 422)
 

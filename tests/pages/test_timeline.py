@@ -31,6 +31,8 @@ def test_events_and_links(get):
         "has_time": True,
         "articles": 2,
         "outlets": 2,
+        "lead": first.lead_id,
+        "is_turning_point": False,
     }
     assert data["links"] == [{"earlier": first.pk, "later": second.pk, "direct": True}]
     assert "In common: Ponte" in get(f"/timeline/links/{first.pk}/{second.pk}/").text
@@ -92,6 +94,11 @@ def test_period_keywords_prefer_the_distinctive_and_merge_short_forms(db):
     found = keywords.of_events(DuplicateGroup.objects.all())
     assert [term for term, _ in found["entities"]] == ["Loures", "Portugal"]
     assert [term for term, _ in found["people"]] == ["Ana Reis"]
+
+
+def test_thinning_keeps_a_small_turning_point():
+    points = [Point(n, 1, NOW + timedelta(hours=n), 9 - 8 * (n == 7), n == 7) for n in range(20)]
+    assert points[7] in detail.thinned(points, 4)
 
 
 def test_arcs_bridge_hidden_events():

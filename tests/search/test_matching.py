@@ -95,7 +95,7 @@ def test_highlights_keep_the_text_and_mark_what_was_asked_for():
     text = "Eleições no Banco de Portugal, de novo"
     pieces = highlight(text, parse('eleicao "banco de portugal" banco -novo'), "pt")
     assert "".join(piece.text for piece in pieces) == text
-    marked = "".join(piece.text if piece.marked else "|" for piece in pieces)
+    marked = "".join(piece.text if piece.mark else "|" for piece in pieces)
     assert marked == "Eleições|Banco de Portugal|"
 
 

@@ -11,6 +11,7 @@ from django.core.management.base import BaseCommand, CommandError
 from newsbrowser.accounts import access, first_admin
 from newsbrowser.serving import schedule, supervisor, web
 from stories import sample
+from stories.pages.warm_up import warm_up
 
 
 class Command(BaseCommand):
@@ -27,6 +28,7 @@ class Command(BaseCommand):
             sample.load_if_unused()
             schedule.start()
             with supervisor.workers():
+                warm_up()
                 self._announce(web.origin(listener))
                 web.run(listener)
 

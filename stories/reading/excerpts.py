@@ -1,0 +1,37 @@
+"""How much of an article a reader gets. The rest is at the publisher's."""
+
+from django.conf import settings
+
+from crawl.models import Article
+
+_HEADLINE_CHARACTERS = 120
+# A sentence that the excerpt's end cuts shorter than this is not worth showing.
+_SHORTEST_QUOTE = 60
+
+
+def headline(article: Article) -> str:
+    return article.title or _opening(article.body, _HEADLINE_CHARACTERS)
+
+
+def excerpt(article: Article) -> str:
+    opening = _opening(article.body, settings.EXCERPT_CHARACTERS)
+    return "" if opening == headline(article) else opening
+
+
+def quote(sentence: str, article: Article) -> str:
+    """As much of a sentence as lies in the article's headline or excerpt, which may be nothing.
+
+    Cutting it to the excerpt's length would not do: quotes and excerpt together would show more.
+    """
+    opening = excerpt(article)
+    if sentence in opening or sentence in " ".join(headline(article).split()):
+        return sentence
+    start = opening.find(sentence[:_SHORTEST_QUOTE])
+    return opening[start:] if start >= 0 else ""
+
+
+def _opening(text: str, length: int) -> str:
+    line = " ".join(text[: 2 * length].split())
+    if len(line) <= length:
+        return line
+    return (line[:length].rpartition(" ")[0] or line[:length]).rstrip(".,;:") + "…"
