@@ -73,10 +73,6 @@ class LabelFile:
         return Scores(b_cubed(*groups), pairwise(*groups))
 
 
-def data_sets(data: Path) -> list[DataSet]:
-    return [DataSet(path.parent) for path in sorted(data.glob(f"*/{ARTICLES}"))]
-
-
 def label_files(sets: Iterable[DataSet], column: str, split: str) -> list[LabelFile]:
     return [
         LabelFile(data_set, column, path)

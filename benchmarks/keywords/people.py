@@ -15,7 +15,7 @@ from dedup.text.cleaning import squeeze
 from dedup.text.tagger import NameType
 
 _TEXT = "# text = "
-# The labelled tokens spell "da" as "de a".
+# The file spells "Pinto da Costa" as "Pinto de a Costa", which no outlet does.
 _CONTRACTION = re.compile(r"\b(d)e ([ao]s?)\b", re.IGNORECASE)
 
 
@@ -37,7 +37,8 @@ def labelled_sentences(iob2: str) -> Iterator[Labelled]:
                     people.append(token)
                 elif tag == "I-PER":
                     people[-1] += f" {token}"
-        yield Labelled(text, [_CONTRACTION.sub(r"\1\2", name) for name in people])
+        text, *people = (_CONTRACTION.sub(r"\1\2", part) for part in (text, *people))
+        yield Labelled(text, people)
 
 
 def product(sentences: list[str]) -> list[list[str]]:

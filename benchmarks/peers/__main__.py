@@ -11,7 +11,7 @@ from pathlib import Path
 
 from benchmarks.harness.installation import analysed
 from benchmarks.harness.options import Options
-from benchmarks.harness.sets import Grouping, LabelFile, data_sets, label_files
+from benchmarks.harness.sets import Grouping, LabelFile
 from benchmarks.harness.tables import print_table
 from benchmarks.peers import baselines, near_duplicates, pairing
 from benchmarks.peers.method import WHOLE_SET, Method
@@ -20,7 +20,8 @@ _FAMILIES = ("plain", "minilm", "papers", "product")
 _NOTE = """\
 Only labelled articles are scored. "Clusters" says what a method was given: those alone, every \
 article of their days and the day on either side, or the whole set. The papers' variants decide \
-on the product's candidate pairs, and their classifiers are fitted on every set's train files."""
+on the product's candidate pairs, and their classifiers are fitted on the set's train files, or \
+else on pt-stream's."""
 
 
 def product(keep: Path | None, file: LabelFile) -> Grouping:
@@ -35,7 +36,7 @@ def methods(column: str, arguments: Namespace) -> Iterator[Method]:
         yield from baselines.EMBEDDINGS
     if "papers" not in arguments.skip and column == "event":
         yield from pairing.METHODS
-        yield from near_duplicates.methods(label_files(data_sets(arguments.data), column, "train"))
+        yield from near_duplicates.METHODS
     if "product" not in arguments.skip:
         yield Method("Newsbrowser", WHOLE_SET, partial(product, arguments.keep))
 

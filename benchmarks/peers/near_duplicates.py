@@ -1,7 +1,8 @@
 """Abreu, Teixeira and Oliveira's near duplicates: three string measures and four decisions."""
 
-from collections.abc import Callable, Iterator
-from functools import partial
+from collections.abc import Callable
+from functools import cache, partial
+from typing import Any
 
 import numpy as np
 from rapidfuzz.distance import Hamming, Jaro, Levenshtein
@@ -10,7 +11,7 @@ from sklearn.ensemble import RandomForestClassifier
 from sklearn.svm import LinearSVC
 from sklearn.tree import DecisionTreeClassifier
 
-from benchmarks.harness.sets import LabelFile
+from benchmarks.harness.sets import DataSet, Grouping, LabelFile, label_files
 from benchmarks.peers.method import WINDOW, Method
 from benchmarks.peers.windows import connected_groups, labelled_days
 from dedup.arrays import Array, Pairs
@@ -27,6 +28,7 @@ _MEASURES: dict[str, Measure] = {
 }
 # With three features, deeper trees only learn the examples by heart.
 _CLASSIFIERS = {
+    "fixed thresholds": None,
     "linear SVC": LinearSVC(random_state=0),
     "decision tree": DecisionTreeClassifier(max_depth=6, random_state=0),
     "random forest": RandomForestClassifier(50, max_depth=6, random_state=0),
@@ -34,17 +36,11 @@ _CLASSIFIERS = {
 _THRESHOLD = 0.6
 
 
-def methods(training: list[LabelFile]) -> Iterator[Method]:
-    for name, measure in _MEASURES.items():
-        rules: dict[str, Callable[[Array], Array]] = {"fixed thresholds": above_thresholds}
-        if training:
-            examples = _examples(training, measure)
-            rules |= {
-                kind: clone(model).fit(*examples).predict for kind, model in _CLASSIFIERS.items()
-            }
-        for kind, rule in rules.items():
-            group = partial(connected_groups, partial(_decide, measure, rule))
-            yield Method(f"Near duplicates: {name}, {kind}", WINDOW, group)
+def group(measure: Measure, classifier: Any, file: LabelFile) -> Grouping:
+    rule = above_thresholds
+    if classifier is not None:
+        rule = clone(classifier).fit(*_examples(_training_files(file.data_set), measure)).predict
+    return connected_groups(lambda window, pairs: rule(_similarities(window, pairs, measure)), file)
 
 
 def above_thresholds(similarities: Array) -> Array:
@@ -53,17 +49,19 @@ def above_thresholds(similarities: Array) -> Array:
     return np.asarray(title | (first_paragraph & body))
 
 
-def _decide(
-    measure: Measure, rule: Callable[[Array], Array], window: Window, pairs: Pairs
-) -> Array:
-    return rule(_similarities(window, pairs, measure))
+def _training_files(data_set: DataSet) -> tuple[LabelFile, ...]:
+    """The set's own where it has any: three features can't serve headlines and full texts alike."""
+    stream = DataSet(data_set.folder.with_name("pt-stream"))
+    own = label_files([data_set], "event", "train")
+    return tuple(own or label_files([stream], "event", "train"))
 
 
 def _similarities(window: Window, pairs: Pairs, measure: Measure) -> Array:
     return np.column_stack(list(edit_similarities(window, pairs, measure).values()))
 
 
-def _examples(training: list[LabelFile], measure: Measure) -> tuple[Array, Array]:
+@cache
+def _examples(training: tuple[LabelFile, ...], measure: Measure) -> tuple[Array, Array]:
     features, same = [], []
     for file in training:
         for _, window, pairs in labelled_days(file):
@@ -73,3 +71,10 @@ def _examples(training: list[LabelFile], measure: Measure) -> tuple[Array, Array
                 features.append(_similarities(window, known, measure))
                 same.append(labels[known.left] == labels[known.right])
     return np.concatenate(features), np.concatenate(same)
+
+
+METHODS = [
+    Method(f"Near duplicates: {name}, {decision}", WINDOW, partial(group, measure, classifier))
+    for name, measure in _MEASURES.items()
+    for decision, classifier in _CLASSIFIERS.items()
+]

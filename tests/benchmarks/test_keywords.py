@@ -15,11 +15,13 @@ def test_part_of_a_keyphrase_and_an_empty_place_are_wrong():
     assert precision_at(4, ["bombeiros", "serra"], ["bombeiros voluntários", "serra"]) == 1 / 4
 
 
-def test_labelled_names_are_spelled_as_in_the_text():
+def test_contractions_are_restored_in_names_and_text():
     tokens = ["Rita B-PER", "de I-PER", "a I-PER", "Mata I-PER", "viu O", "Faro B-LOC", "Rui B-PER"]
     lines = [f"{at} {token} - -".replace(" ", "\t") for at, token in enumerate(tokens)]
-    iob2 = "\n".join(["# sent_id = 1", "# text = Uma", *lines, "", "# text = Outra", "1\tSim\tO\n"])
-    assert list(labelled_sentences(iob2)) == [("Uma", ["Rita da Mata", "Rui"]), ("Outra", [])]
+    iob2 = "\n".join(
+        ["# sent_id = 1", "# text = Uma", *lines, "", "# text = Fim de o dia", "1\tSim\tO\n"]
+    )
+    assert list(labelled_sentences(iob2)) == [("Uma", ["Rita da Mata", "Rui"]), ("Fim do dia", [])]
 
 
 def test_a_name_must_be_whole_and_in_its_own_sentence():

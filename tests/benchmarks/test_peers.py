@@ -4,7 +4,7 @@ import json
 import numpy as np
 import pytest
 
-from benchmarks.harness.sets import data_sets, label_files
+from benchmarks.harness.sets import DataSet, label_files
 from benchmarks.harness.tables import print_table, score_cells
 from benchmarks.peers import baselines, near_duplicates, pairing
 
@@ -27,7 +27,7 @@ def file(tmp_path):
             print(json.dumps(row), file=lines)
     (folder / "events-train.csv").write_text("id,event\nfire-1,f\nfire-2,f\nfire-3,f\nstrike,s\n")
     (folder / "events-test.csv").write_text("id,event\nunlabelled,u\n")
-    [found] = label_files(data_sets(tmp_path), "event", "train")
+    [found] = label_files([DataSet(folder)], "event", "train")
     return found
 
 
@@ -41,7 +41,7 @@ def test_every_article_alone_has_only_its_own_share_of_recall(file):
 
 
 def test_peers_find_an_obvious_event(file):
-    levenshtein = next(near_duplicates.methods(training=[]))
+    levenshtein = near_duplicates.METHODS[0]
     for group in (baselines.tfidf, levenshtein.group, *(one.group for one in pairing.METHODS)):
         assert file.score(group(file)).b_cubed == (1, 1)
 
