@@ -19,6 +19,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 import numpy as np
+import psutil
 
 MANAGE = Path(__file__).parents[1] / "manage.py"
 STARTUP_SECONDS = 120
@@ -37,7 +38,7 @@ def fetch(port: int, path: str) -> bytes:
 
 
 @contextmanager
-def serving(folder: Path) -> Iterator[int]:
+def serving(folder: Path) -> Iterator[tuple[int, psutil.Process]]:
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     server = subprocess.Popen(
@@ -51,7 +52,7 @@ def serving(folder: Path) -> Iterator[int]:
             if server.poll() is not None or time.monotonic() > deadline:
                 sys.exit("The server did not start.")
             time.sleep(0.5)
-        yield port
+        yield port, psutil.Process(server.pid)
     finally:
         server.terminate()
         server.wait()
@@ -104,6 +105,11 @@ def milliseconds(port: int, path: str) -> float:
     return (time.perf_counter() - start) * 1000
 
 
+def cpu_milliseconds(server: psutil.Process) -> float:
+    used = server.cpu_times()
+    return float(used.user + used.system) * 1000
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
@@ -111,13 +117,16 @@ def main() -> None:
     arguments = parser.parse_args()
     if not arguments.folder.is_dir():
         parser.error(f"{arguments.folder} is not a folder")
-    with serving(arguments.folder) as port:
-        print("| Request | First, ms | Median, ms | 95th percentile, ms |")
-        print("| --- | ---: | ---: | ---: |")
+    with serving(arguments.folder) as (port, server):
+        print("| Request | First, ms | Median, ms | 95th percentile, ms | Mean CPU, ms |")
+        print("| --- | ---: | ---: | ---: | ---: |")
         for name, paths in requests(port).items():
+            before = cpu_milliseconds(server)
             times = [milliseconds(port, path) for path in islice(cycle(paths), arguments.requests)]
             median, slow = np.percentile(times, [50, 95])
-            print(f"| {name} | {times[0]:.0f} | {median:.0f} | {slow:.0f} |", flush=True)
+            cpu = (cpu_milliseconds(server) - before) / len(times)
+            figures = " | ".join(f"{value:.0f}" for value in (times[0], median, slow, cpu))
+            print(f"| {name} | {figures} |", flush=True)
 
 
 if __name__ == "__main__":

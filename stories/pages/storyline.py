@@ -21,13 +21,11 @@ def page(request: HttpRequest, pk: int) -> HttpResponse:
     chapter = {str(each.number): each for each in chapters}.get(request.GET.get("chapter", ""))
     events = Paginator(storylines.events(storyline, newest_first, chapter), PAGE_SIZE)
     summary = storylines.summary(storyline)
-    # The summary of a short storyline names every event, and so says it all.
-    has_more = storyline.event_count > max(len(summary), 1)
     context = {
         "storyline": storyline,
         "summary": summary,
-        "latest": storylines.latest(storyline) if has_more else [],
-        "turning_points": storylines.turning_points(storyline) if has_more else [],
+        "latest": storylines.latest(storyline),
+        "turning_points": storylines.turning_points(storyline, summary),
         "chapters": chapters,
         "chapter": chapter,
         "timeline": timeline.build(select(storyline=pk)),

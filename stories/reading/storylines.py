@@ -10,6 +10,9 @@ from stories.models import DuplicateGroup, Membership, Storyline
 from stories.reading import excerpts
 from stories.reading.events import listed, memberships, with_leads
 
+# Sentences, each with the article that it comes from.
+Summary = list[tuple[str, Membership]]
+
 _MOST_LATEST = 4
 _LATEST_CONSIDERED = 12
 _STRETCHES = 40
@@ -32,8 +35,8 @@ def events(
     return found.reverse() if newest_first else found
 
 
-def summary(storyline: Storyline) -> list[tuple[str, Membership]]:
-    """Its sentences, each with its article. One that has since left the storyline is dropped."""
+def summary(storyline: Storyline) -> Summary:
+    """An article that has since left the storyline is dropped."""
     members = memberships().filter(group__storyline=storyline).select_related("group")
     found = members.in_bulk([pk for pk, _ in storyline.summary])
     return [
@@ -43,14 +46,16 @@ def summary(storyline: Storyline) -> list[tuple[str, Membership]]:
     ]
 
 
-def turning_points(storyline: Storyline) -> list[DuplicateGroup]:
-    return list(storyline.events.filter(is_turning_point=True).order_by("started", "pk"))
+def turning_points(storyline: Storyline, told: Summary) -> list[DuplicateGroup]:
+    """Empty where the summary has told them all."""
+    found = storyline.events.filter(is_turning_point=True).order_by("started", "pk")
+    return list(found) if set(found) - {member.group for _, member in told} else []
 
 
 def latest(storyline: Storyline) -> list[DuplicateGroup]:
-    """Its newest event, and the most widely reported of those just before, newest first."""
+    """From its last third: the newest event, and the most widely reported just before it."""
     newest = listed().filter(storyline=storyline).order_by("-started", "-pk")
-    recent = list(newest[:_LATEST_CONSIDERED])
+    recent = list(newest[: min(storyline.event_count // 3, _LATEST_CONSIDERED)])
     widest = sorted(recent[1:], key=lambda event: -event.source_count)[: _MOST_LATEST - 1]
     return recent[:1] + [event for event in recent if event in widest]
 

@@ -47,17 +47,23 @@ def test_the_summary_stops_where_the_excerpt_does(get, summed_up, settings, limi
     assert "inverno" not in response.text
 
 
-def test_turning_points_and_the_latest(get):
-    sizes = [9, 1, 3, 1, 2, 4, 1, 1]
-    storyline = chain(
-        *(
-            event(str(n), NOW + n * DAY, outlets, is_turning_point=n in (0, 5))
-            for n, outlets in enumerate(sizes)
-        )
-    )
-    context = get(storyline.get_absolute_url()).context
-    assert [each.headline for each in context["turning_points"]] == ["0", "5"]
-    assert [each.headline for each in context["latest"]] == ["7", "5", "2", "0"]
+def test_turning_points_unless_the_summary_has_them_all(get):
+    events = [event(str(n), NOW + n * DAY, is_turning_point=n != 1) for n in range(3)]
+    first, _, last = ([each.lead_id, each.headline] for each in events)
+    url = chain(*events, summary=[first]).get_absolute_url()
+    assert get(url).context["turning_points"] == events[::2]
+
+    Storyline.objects.update(summary=[first, last])
+    response = get(url)
+    assert response.context["turning_points"] == []
+    assert response.text.count('aria-label="Turning point"') == 2
+
+
+def test_the_latest_are_the_newest_and_the_widest_before_it(get):
+    sizes = [9] + [1] * 11 + [3, 1, 2, 4, 1, 1]
+    storyline = chain(*(event(str(n), NOW + n * DAY, size) for n, size in enumerate(sizes)))
+    latest = get(storyline.get_absolute_url()).context["latest"]
+    assert [each.headline for each in latest] == ["17", "15", "14", "12"]
 
 
 def test_chapters_have_a_span_and_a_size_and_can_be_read_alone(get, read):
