@@ -163,7 +163,8 @@ class Overlap:
     def cosine(self, weights: Array) -> Array:
         left, right = self.row_totals(weights**2)
         cosines: Array = self.sum(weights[self.left] * weights[self.right])
-        return cosines / (np.sqrt(left * right) + TINY)
+        cosines /= np.sqrt(left * right) + TINY
+        return cosines
 
     def shares(self, weights: Array) -> tuple[Array, Array]:
         """How much of each side's weight lies on terms that the other side has."""

@@ -19,7 +19,7 @@ LONGEST_HORIZON_DAYS = 400
 ENOUGH_EVENTS = 3000
 # The kinds of event that follow no one affair.
 LONERS = (Kind.ROUNDUP, Kind.BULLETIN)
-THRESHOLD = 0.5
+THRESHOLD = 0.48
 UNTHREADED = -1
 
 _NEIGHBOURS = 6

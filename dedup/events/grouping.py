@@ -139,17 +139,18 @@ class ScoredWindow:
         window, (left, right) = self.window, pairs
         hours, (first, last) = groups.mean(window.hours), groups.extent(window.hours)
         timed, length = groups.mean(window.has_time), groups.mean(np.log1p(window.lengths))
+        both_timed = timed[left] * timed[right]
         sport = groups.mean(window.sport)
         gap = np.maximum(first[left], first[right]) - np.minimum(last[left], last[right])
         outlets = groups.members @ membership(window.sources).T
         return {
             "hours": np.log1p(np.abs(hours[left] - hours[right])),
+            "days_without_times": np.abs(hours[left] - hours[right]) / 24 * (1 - both_timed),
             "gap": np.log1p(np.maximum(gap, 0)),
             "smaller_starts_later": np.arcsinh(first[left] - first[right]),
-            "timed": timed[left] * timed[right],
+            "timed": both_timed,
             "same_outlets": dots(unit_rows(outlets), pairs),
             "smaller_length": length[left],
             "larger_length": length[right],
             "sport": (sport[left] + sport[right]) / 2,
-            "window_size": np.full(pairs.size, window.crowding),
         }

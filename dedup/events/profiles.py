@@ -51,12 +51,13 @@ def profile_events(window: Window, events: list[list[int]]) -> list[Profile]:
     categories = np.round(members @ window.categories * 255).astype(np.uint8)
     profiles = []
     for number, (event, terms) in enumerate(zip(events, _gists(window, centroids), strict=True)):
+        keywords = [(window.keywords(row), 1) for row in event]
         first = window.reports[event[0]]
         kind = Kind.REPORT if window.is_report[event].any() else first.terms.kind
         profiles.append(
             Profile(
                 Gist(first.key, first.hour, len(event), kind, terms, categories[number].tobytes()),
-                pool([(window.keywords(row), 1) for row in event]),
+                pool(keywords) if len(event) > 1 else keywords[0][0],
                 leads[number],
                 {row: copies[row] for row in event if row in copies},
             )
@@ -71,7 +72,9 @@ def _leads(
     titles = unit_rows(with_values(window.counts, window.in_title.astype(np.float32)))
     fit = np.asarray(titles[rows].multiply(centroids[owners]).sum(axis=1)).ravel()
     has_body = totals(row_numbers(window.counts), window.in_body, window.size)[rows] > 0
-    merit = fit.round(4) * np.where(np.isin(rows, list(copies)), 0.9, 1) * np.where(has_body, 1, 0.7)
+    merit = (
+        fit.round(4) * np.where(np.isin(rows, list(copies)), 0.9, 1) * np.where(has_body, 1, 0.7)
+    )
     leads: list[int] = rows[ranks(owners, merit) == 0].tolist()
     return leads
 

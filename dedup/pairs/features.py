@@ -35,7 +35,8 @@ def candidates(window: Window) -> Pairs:
 
 
 def hours_apart(window: Window, pairs: Pairs) -> Array:
-    return np.abs(window.hours[pairs.left] - window.hours[pairs.right])
+    hours: Array = np.abs(window.hours[pairs.left] - window.hours[pairs.right])
+    return hours
 
 
 def pair_features(window: Window, pairs: Pairs) -> Features:
@@ -134,9 +135,9 @@ def _circumstances(window: Window, pairs: Pairs) -> Features:
         "timed": timed,
         "hours": np.log1p(hours) * timed,
         "days": hours / 24,
+        "days_without_times": hours / 24 * ~timed,
         "same_outlet": window.sources[left] == window.sources[right],
         "same_category": (categories[left] * categories[right]).sum(axis=1),
         "sport": (window.sport[left] + window.sport[right]) / 2,
-        "window_size": np.full(pairs.size, window.crowding),
         **either_way("length", *np.log1p([window.lengths[left], window.lengths[right]])),
     }

@@ -8,6 +8,7 @@ import numpy as np
 
 from dedup.keywords import categories
 from dedup.keywords.candidates import ENTITIES, PEOPLE, keywords_of, pack_keywords
+from dedup.keywords.pooling import pool
 from dedup.terms import record
 from dedup.terms.record import Terms, Text
 from dedup.text import cleaning, languages
@@ -76,16 +77,15 @@ def _extract(texts: list[Text], language: Language) -> list[Terms]:
             tokens=_tokens(articles[at], names[at]),
             stems=_stems(articles[at]),
             categories=likelihoods[at].tobytes(),
-            keywords=pack_keywords(
-                keywords_of(articles[at], _with_kinds(names[at]), text.source, language.code)
-            ),
+            keywords=_keywords(articles[at], names[at], text.source, language.code),
         )
         for at, text in enumerate(texts)
     ]
 
 
-def _with_kinds(names: list[TypedName]) -> list[tuple[Name, str]]:
-    return [(name, PEOPLE if of is NameType.PERSON else ENTITIES) for name, of in names]
+def _keywords(article: list[Sentence], names: list[TypedName], source: str, lang: str) -> str:
+    kinds = [(name, PEOPLE if of is NameType.PERSON else ENTITIES) for name, of in names]
+    return pack_keywords(pool([(keywords_of(article, kinds, source, lang), 1)]))
 
 
 def _forms(article: list[Sentence], name: Name) -> tuple[str, ...]:
@@ -96,7 +96,7 @@ def _settle(names: list[tuple[Name, tuple[str, ...], NameType, int]]) -> list[Ty
     """Drops a person's title, and knows a lone surname by the full name in the same article."""
     people = [forms[start:] for _, forms, of, start in names if of is NameType.PERSON]
     surnames = {forms[-1] for forms in people if len(forms) > 1}
-    settled = []
+    settled: list[TypedName] = []
     for name, forms, of, start in names:
         if of is NameType.PERSON:
             # "o líder do PS José Luís Carneiro": the party is no part of the name.

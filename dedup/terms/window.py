@@ -44,7 +44,6 @@ class Window:
     def __init__(self, reports: Sequence[Report]) -> None:
         self.reports = reports
         self.size = len(reports)
-        self.crowding = np.log(np.clip(self.size, 20, 5000))
         self.sources = codes(report.source for report in reports)
         self.hours = np.array([report.hour for report in reports])
         self.has_time = np.array([report.has_time for report in reports], dtype=bool)

@@ -24,6 +24,7 @@ from dedup.weights.replay import windows
 # A day with a smaller share of its articles labelled is only the edge of a labelled day.
 _LABELLED_SHARE = 0.2
 _BUSY_DAY = 800
+_MARGIN = timedelta(days=2)
 _VARIANT_WEIGHT = 0.4
 
 
@@ -77,17 +78,16 @@ def fit_events(lessons: list[Lesson]) -> tuple[Network, Network]:
 
 def event_lessons(corpus: Corpus) -> Iterator[Lesson]:
     for turn, (name, labels) in enumerate(corpus.training_labels("event")):
-        times = [article.published for article in corpus.articles if article.id in labels]
-        start, end = min(times) - timedelta(days=2), max(times) + timedelta(days=2)
-        reports = corpus.reports(lambda article: start <= article.published <= end)  # noqa: B023
+        articles = corpus.around(labels, before=_MARGIN, after=_MARGIN)
+        reports = corpus.reports(articles)
         days = _labelled_days(reports, labels)
         variants = {"": reports}
         if len(labels) / max(len(days), 1) > _BUSY_DAY:
-            articles = [article for article in corpus.articles if start <= article.published <= end]
             variants |= _variants(articles, reports, turn)
         for variant, chosen in variants.items():
-            weight = _VARIANT_WEIGHT if variant else 1
             for day, window in windows(chosen, days):
+                # Quiet days have few pairs, and would otherwise hardly be heard.
+                weight = (_VARIANT_WEIGHT if variant else 1) * (_BUSY_DAY / window.size) ** 0.25
                 lesson = Lesson(name + variant, day, window, labels, weight)
                 if lesson.pairs.size:
                     yield lesson
@@ -105,12 +105,10 @@ def _variants(articles: list[Article], reports: list[Report], turn: int) -> dict
         f":{percent}%": [r for r in reports if crc32(r.key.encode()) % 100 < percent]
         for percent in (4, 12, 30)
     }
-    if turn % 3 == 0:
-        headlines = [one._replace(text=one.text._replace(body="")) for one in articles]
-        variants[":headlines"] = in_order(as_reports(headlines))
-    elif turn % 3 == 1:
+    if turn % 2:
         variants[":untagged"] = in_order(as_reports(articles, tagged=False))
     else:
-        noons = [r._replace(hour=day_of(r.hour) * 24 + 12, has_time=False) for r in reports]
-        variants[":no times"] = in_order(noons)
-    return variants
+        headlines = [one._replace(text=one.text._replace(body="")) for one in articles]
+        variants[":headlines"] = in_order(as_reports(headlines))
+    noons = [r._replace(hour=day_of(r.hour) * 24 + 12, has_time=False) for r in variants[":30%"]]
+    return variants | {":no times": in_order(noons)}

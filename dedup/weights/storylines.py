@@ -3,11 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from datetime import timedelta
+from functools import partial
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 
-from dedup.arrays import Array, Pairs, codes
+from dedup.arrays import Array, Features, Pairs, codes
 from dedup.chains import threading
 from dedup.chains.links import Chains, Event
 from dedup.chains.threading import UNTHREADED, Horizon
@@ -23,6 +25,7 @@ from dedup.weights.corpus import Corpus, article_id
 from dedup.weights.examples import agreement, label_counts
 from dedup.weights.replay import replay_events, windows
 
+_FIRST_CUTS = (0.45, 0.3)
 _LEAD_IN = timedelta(days=7)
 
 
@@ -37,9 +40,8 @@ class Archive(NamedTuple):
 def archives(corpus: Corpus, model: EventModel) -> Iterator[Archive]:
     labels = dict(corpus.training_labels("storyline"))
     labelled = {article for groups in labels.values() for article in groups}
-    if times := [article.published for article in corpus.articles if article.id in labelled]:
-        start, end = min(times) - _LEAD_IN, max(times)
-        reports = corpus.reports(lambda article: start <= article.published <= end)
+    if labelled:
+        reports = corpus.reports(corpus.around(labelled, before=_LEAD_IN, after=timedelta()))
         yield archive_of(reports, model, labels)
 
 
@@ -77,7 +79,7 @@ def replay_storylines(
         seen = np.flatnonzero(
             social & (days <= day) & (days >= day - threading.LONGEST_HORIZON_DAYS)
         )
-        recent = np.count_nonzero(days[seen] >= day - threading.HORIZON_DAYS)
+        recent = int(np.sum(days[seen] >= day - threading.HORIZON_DAYS))
         seen = seen[-max(recent, threading.ENOUGH_EVENTS) :]
         horizon = Horizon(
             [gists[at] for at in seen], np.where(days[seen] == day, UNTHREADED, storylines[seen])
@@ -103,14 +105,19 @@ def replay_storylines(
 
 
 def fit_storylines(archives: list[Archive]) -> Network:
-    """Each round learns from the choices that the last round's decision led to."""
+    """Starts from a strict and a loose cut on the cosine, then learns from its own results."""
     examples: list[Examples] = []
-    decision: Decision = lambda features: features["centroids"] * 1.7  # noqa: E731
-    for _ in range(3):
+    for archive, least in product(archives, _FIRST_CUTS):
+        replay_storylines(archive, partial(_by_cosine, least), examples)
+    for _ in range(2):
+        decision = fit_network(examples, members=1, penalty=0.1, epochs=4)
         for archive in archives:
             replay_storylines(archive, decision, examples)
-        decision = network = fit_network(examples, epochs=4)
-    return network
+    return fit_network(examples, penalty=0.2, epochs=4)
+
+
+def _by_cosine(least: float, features: Features) -> Array:
+    return features["centroids"] / least * threading.THRESHOLD
 
 
 def fit_links(archives: list[Archive], storylines: Decision) -> Network:

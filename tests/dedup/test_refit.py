@@ -1,0 +1,40 @@
+import gzip
+import shutil
+from pathlib import Path
+
+import pytest
+
+from dedup.learning.network import Network, shipped
+from dedup.weights.__main__ import refit
+from dedup.weights.corpus import CorpusError
+from stories.sample import ARTICLES
+
+DATA = Path(__file__).parents[1] / "data"
+NAMES = ["article-pairs", "event-merges", "storyline-merges", "links"]
+
+
+@pytest.fixture
+def sets(tmp_path):
+    folder = tmp_path / "sets" / "sample"
+    folder.mkdir(parents=True)
+    (folder / "articles.jsonl.gz").write_bytes(gzip.compress(ARTICLES.read_bytes()))
+    for kind in ("events", "storylines"):
+        shutil.copy(DATA / f"sample-{kind}.csv", folder / f"{kind}-train.csv")
+    return folder.parent
+
+
+def test_a_refit_repeats_and_has_the_features_of_the_shipped_weights(sets, tmp_path):
+    refit(sets, tmp_path / "one")
+    refit(sets, tmp_path / "two")
+    for name in NAMES:
+        one, two = (tmp_path / run / f"{name}.json" for run in ("one", "two"))
+        assert one.read_text() == two.read_text()
+        assert Network.load(one).features == shipped(name).features
+
+
+def test_test_files_are_never_fitted_on(sets, tmp_path):
+    for path in sets.glob("*/*.csv"):
+        path.rename(path.with_name(path.name.replace("train", "test")))
+    with pytest.raises(CorpusError, match="No set"):
+        refit(sets, tmp_path / "out")
+    assert not list((tmp_path / "out").iterdir())
