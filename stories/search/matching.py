@@ -23,7 +23,10 @@ def matching_articles(query: Query) -> list[int]:
     deadline = time.monotonic() + MOST_SECONDS
     found: list[int] = []
     try:
-        with storage.open_index().reader() as reader:
+        index = storage.open_index()
+        # Whoosh copies a mapped file whole as it opens it, where a search needs a few pages.
+        index.storage.supports_mmap = False
+        with index.reader() as reader:
             for segment, _offset in storage.segment_readers(reader):
                 hits = _Segment(segment, state.languages, deadline).hits(query)
                 hits[list(segment.deleted_docs_set)] = False

@@ -1,6 +1,5 @@
 """Articles, keywords and charts as the templates need them."""
 
-from dataclasses import asdict
 from typing import Any
 
 from django import template
@@ -67,7 +66,13 @@ def by_kind(terms: keywords.Keywords) -> list[tuple[Any, list[tuple[str, float]]
 
 @register.filter
 def chart_data(timeline: Timeline) -> dict[str, Any]:
-    return asdict(timeline)
+    """What the chart draws. `asdict` would copy every value, which is slow."""
+    parts = {name: getattr(timeline, name) for name in ("storylines", "events", "links")}
+    return {
+        "first": timeline.first,
+        "last": timeline.last,
+        **{name: [vars(each) for each in part] for name, part in parts.items()},
+    }
 
 
 @register.filter

@@ -39,7 +39,9 @@ def test_the_summary_is_dated_and_linked_to_events_and_publishers(get, read, sum
     assert 'href="https://example.org/a"' in page
 
 
-@pytest.mark.parametrize(("limit", "shown"), [(75, SENTENCE.replace(" inverno.", "…")), (30, "Ponte fecha")])
+@pytest.mark.parametrize(
+    ("limit", "shown"), [(75, SENTENCE.replace(" inverno.", "…")), (30, "Ponte fecha")]
+)
 def test_the_summary_stops_where_the_excerpt_does(get, summed_up, settings, limit, shown):
     settings.EXCERPT_CHARACTERS = limit
     response = get(summed_up.get_absolute_url())
