@@ -32,7 +32,8 @@ class Day(NamedTuple):
 def labelled_days(file: LabelFile) -> list[Day]:
     days = set(map(_day, file.articles))
     around = {day + offset for day in days for offset in (-1, 0, 1)}
-    reports = file.data_set.corpus.reports(lambda article: _day(article) in around)
+    corpus = file.data_set.corpus
+    reports = corpus.reports([article for article in corpus.articles if _day(article) in around])
     return [Day(day, window, _close_pairs(window)) for day, window in windows(reports, days)]
 
 
