@@ -12,6 +12,8 @@ from whoosh.codec.whoosh3 import W3Codec
 from whoosh.index import create_in
 
 from crawl.models import Article, RevisionCounter
+from dedup.terms.extraction import language_of
+from dedup.terms.record import Text
 from stories.search import merging, storage, words
 from stories.search.storage import State
 
@@ -99,10 +101,12 @@ def _next_batch(after: int) -> list[_Document]:
     rows = (
         Article.objects.filter(revision__gt=after)
         .order_by("revision")
-        .values_list("pk", "revision", "lang", "title", "body")[:BATCH_ARTICLES]
-    )
+        .values_list("pk", "revision", "lang", "title", "body", "terms__revision", "terms__lang")
+    )[:BATCH_ARTICLES]
     batch, characters = [], 0
-    for pk, revision, lang, title, body in rows.iterator(chunk_size=500):
+    for pk, revision, stated, title, body, analysed, detected in rows.iterator(chunk_size=500):
+        # An article may arrive between the analysis and the indexing.
+        lang = detected if analysed == revision else language_of(Text(title, body, lang=stated))
         batch.append(_Document(pk, revision, words.stemming_language(lang), title, body))
         characters += len(title) + len(body)
         if characters >= BATCH_CHARACTERS:

@@ -17,7 +17,7 @@ from whoosh import columns, fields, formats
 from whoosh.index import open_dir
 
 # Raise it when terms or fields change: an index of another version is built again.
-VERSION = 2
+VERSION = 3
 TEXT = "text"
 ARTICLE = "article"
 # The body's words are counted from here. So a position tells title from body, and no phrase
