@@ -1,10 +1,12 @@
 """Spreads pure functions over the machine's cores."""
 
+import gc
 import os
 import signal
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
+from contextlib import contextmanager
 from multiprocessing import get_context, parent_process
 from threading import Thread
 from typing import TypeVar
@@ -17,11 +19,25 @@ Output = TypeVar("Output")
 
 # Each process holds its own language models, and the one writer can't keep up with more.
 MAX_PROCESSES = 8
+# At Python's default, an eighth of the time goes on looking for cycles among rows that have none.
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
 def usable_cores() -> int:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     return min(cores or 1, MAX_PROCESSES)
+
+
+@contextmanager
+def tuned() -> Iterator[None]:
+    """Has this process compute as a worker does."""
+    usual = gc.get_threshold()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    try:
+        with threadpool_limits(1):
+            yield
+    finally:
+        gc.set_threshold(*usual)
 
 
 class Workers:
@@ -62,6 +78,7 @@ def _start() -> None:
     # These libraries load later, and would each start a thread for every core.
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
     threadpool_limits(1)
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     Thread(target=_die_with_parent, daemon=True).start()
 

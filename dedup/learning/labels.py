@@ -54,6 +54,6 @@ def _table(lines: list[str]) -> tuple[list[str], dict[int, list[str]]]:
         names = [name.strip().lower() for name in next(read([header]))]
         if "id" in names:
             reader = read(lines[start:], strict=True)
-            rows = {start + reader.line_num: [cell.strip() for cell in row] for row in reader}
-            return names, {line: row for line, row in rows.items() if any(row)}
+            rows = [(start + reader.line_num, [cell.strip() for cell in row]) for row in reader]
+            return names, {line: row for line, row in rows if any(row)}
     return [], {}

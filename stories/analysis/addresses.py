@@ -93,15 +93,15 @@ def _renumber(model: Addressed, ids: dict[int, int]) -> dict[int, int]:
     """Gives rows other ids. Returns the fresh ids of those that had to make way."""
     if not ids:
         return {}
-    found = {
-        row.pop("id"): row
+    found: dict[int, rows.Row] = {
+        row["id"]: row
         for chunk in chunks({*ids, *ids.values()})
         for row in model.objects.filter(pk__in=chunk).values()
     }
-    ousted = sorted(found.keys() - ids.keys())
-    copies = model.objects.bulk_create([model(**found[pk]) for pk in ousted])  # type: ignore[misc]
-    fresh = {pk: copy.pk for pk, copy in zip(ousted, copies, strict=True)}
-    rows.insert(model, [found[old] | {"id": new} for old, new in ids.items()], replacing=True)
+    copies = {pk: model(**{**found[pk], "id": None}) for pk in sorted(found.keys() - ids.keys())}
+    model._default_manager.bulk_create(copies.values())  # type: ignore[arg-type]
+    fresh = {pk: copy.pk for pk, copy in copies.items()}
+    rows.insert(model, [{**found[old], "id": new} for old, new in ids.items()], replacing=True)
 
     redirect = _ADDRESSES[model].redirect
     for relation in model._meta.get_fields(include_hidden=True):

@@ -1,8 +1,8 @@
 """The order of the stages."""
 
 from django.db import transaction
-from threadpoolctl import threadpool_limits
 
+from dedup.parallel import tuned
 from stories.analysis import days, digests, terms
 from stories.analysis.runs import OutOfTimeError, Run, lock
 from stories.models import (
@@ -20,7 +20,7 @@ from stories.models import (
 def run(run: Run | None = None) -> bool:
     """Does all that is pending, after any other run. False if it stopped at its deadline."""
     run = run or Run()
-    with lock(), threadpool_limits(1):
+    with lock(), tuned():
         try:
             terms.read_new_articles(run)
             days.work_through_days(run)

@@ -17,7 +17,6 @@ from stories.analysis.rows import chunks
 from stories.models import DuplicateGroup, EventTerms, Storyline
 
 _COVERAGE = ("headline", "started", "ended", "article_count", "category", "keywords")
-_TOGETHER_HOURS = HORIZON_DAYS * 24 / 2
 
 
 @dataclass(eq=False)
@@ -34,7 +33,7 @@ class _Thread:
 def thread_new_events() -> None:
     while waiting := sorted(load(EventTerms.objects.filter(threaded=False)), key=_time):
         # A corrected date changes events that lie too far apart to share a horizon.
-        end = waiting[0].gist.hour + _TOGETHER_HOURS
+        end = waiting[0].gist.hour + HORIZON_DAYS * 24
         _thread_together([event for event in waiting if event.gist.hour <= end])
 
 

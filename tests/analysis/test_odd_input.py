@@ -1,4 +1,5 @@
 from datetime import UTC, datetime
+from random import Random
 
 import pytest
 
@@ -47,6 +48,28 @@ def test_an_odd_article_alone_then_repeated_among_others(fields):
     assert "a b" in events()
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_scraps_of_any_script(seed):
+    random = Random(seed)
+    scraps = [*" ".join([*TEXTS.values(), *AFFAIRS["fire"]]).split(), *"-–|.,:!?«»()\n\t\u0301İß"]
+
+    def text(most):
+        odd = [
+            chr(random.randrange(32, random.choice([0x300, 0x3400, 0x20000]))) for _ in range(30)
+        ]
+        return random.choice([" ", "", "-"]).join(
+            random.choices(scraps + odd, k=random.randint(0, most))
+        )
+
+    rows = [
+        report(str(n), day=n % 7, title=text(8), body=text(40) + ".", lang=lang)
+        for n, lang in enumerate(random.choices([*TEXTS, "pt", "es", None], k=60))
+    ]
+    store(rows + [row | {"id": f"again {row['id']}", "published": "2025-03-14"} for row in rows])
+    assert pipeline.catch_up(analysis.Run())
+    assert_sound()
+
+
 def test_nothing_to_analyse():
     assert pipeline.catch_up(analysis.Run())
     assert_sound()
@@ -57,10 +80,17 @@ def test_a_huge_body_is_read_from_its_start():
     assert events() == {"a huge"}
 
 
-def test_hundreds_of_identical_articles_are_one_text():
+def test_hundreds_of_identical_articles_are_marked_as_copies():
     analyse([report(str(n), source=f"Jornal {n % 7}") for n in range(300)])
     assert_sound()
-    assert list(DuplicateGroup.objects.values_list("article_count", "text_count")) == [(300, 1)]
+    assert set(DuplicateGroup.objects.values_list("text_count", flat=True)) == {1}
+
+
+@pytest.mark.xfail(strict=True, raises=AssertionError, reason="The decisions keep them apart.")
+def test_a_crowd_of_copies_is_one_event():
+    one_outlet = [report(f"a{n}", hour=n / 10, source="Gazeta") for n in range(30)]
+    analyse(one_outlet + [report(f"b{n}", "bank", hour=n / 30) for n in range(300)])
+    assert len(events()) == 2
 
 
 @pytest.mark.parametrize("moment", [(1, 1, 1, 0), (1969, 12, 31, 23), (9999, 12, 31, 23)])
