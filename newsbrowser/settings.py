@@ -20,6 +20,9 @@ DEBUG = environment.flag("DEBUG")
 
 LOOPBACK_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 ALLOWED_HOSTS = [*LOOPBACK_HOSTS, *environment.hosts("ALLOWED_HOSTS")]
+SITE_URL, _site_host = environment.origin("SITE_URL")
+if _site_host:
+    ALLOWED_HOSTS.append(_site_host)
 PUBLIC = environment.flag("PUBLIC")
 
 if environment.flag("HTTPS"):
@@ -31,6 +34,7 @@ INSTALLED_APPS = [
     "newsbrowser",
     "newsbrowser.accounts",
     "stories",
+    "stories.readers",
     "crawl",
     "django.contrib.auth",
     "django.contrib.contenttypes",
@@ -55,6 +59,7 @@ MIDDLEWARE = [
     "stories.pages.policy.middleware",
     "django_htmx.middleware.HtmxMiddleware",
     "newsbrowser.accounts.access.PrivateSiteMiddleware",
+    "stories.readers.personal.VisitMiddleware",
 ]
 ROOT_URLCONF = "newsbrowser.urls"
 
@@ -96,6 +101,18 @@ DOWNLOAD_MODELS = environment.flag("DOWNLOAD_MODELS", default=True)
 
 # The most of an article's body that a reader is shown.
 EXCERPT_CHARACTERS = environment.count("EXCERPT_CHARACTERS", 280)
+OUR_OUTLET = environment.text("OUR_OUTLET")
+
+_smtp_security = environment.choice("SMTP_SECURITY", "starttls", "tls", "none")
+_smtp_port = {"starttls": 587, "tls": 465, "none": 25}[_smtp_security]
+EMAIL_HOST = environment.text("SMTP_HOST")
+EMAIL_PORT = environment.number("SMTP_PORT", _smtp_port, range(1, 65536))
+EMAIL_HOST_USER = environment.text("SMTP_USER")
+EMAIL_HOST_PASSWORD = environment.text("SMTP_PASSWORD")
+EMAIL_USE_TLS, EMAIL_USE_SSL = _smtp_security == "starttls", _smtp_security == "tls"
+EMAIL_TIMEOUT = 15
+DEFAULT_FROM_EMAIL = environment.mailbox("MAIL_FROM")
+DIGEST_HOUR = environment.number("DIGEST_HOUR", 7, range(24))
 
 LANGUAGE_CODE = "pt"
 LANGUAGES = [("pt", "Português"), ("en", "English")]

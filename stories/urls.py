@@ -1,7 +1,7 @@
 from django.urls import path
 
 from stories.api.v1 import api
-from stories.pages import article, assets, event, front, reasons, search, storyline, timeline
+from stories.pages import article, assets, event, front, gaps, reasons, search, storyline, timeline
 
 urlpatterns = [
     path("", front.page, name="front"),
@@ -13,6 +13,7 @@ urlpatterns = [
     path("timeline/", timeline.page, name="timeline"),
     path("timeline/events/<int:pk>/", timeline.event_panel, name="event_panel"),
     path("timeline/links/<int:earlier>/<int:later>/", timeline.link_panel, name="link_panel"),
+    path("gaps/", gaps.page, name="gaps"),
     path("search/", search.page, name="search"),
     path("api/v1/", api.urls),
     path("robots.txt", assets.robots),

@@ -2,7 +2,9 @@
 
 import { figure } from "./figure.js";
 import { stamp } from "./geometry.js";
+import { keyboard } from "./keyboard.js";
 import { panel } from "./panel.js";
+import { zoom } from "./zoom.js";
 
 const CONFIG = { displayModeBar: false, showSendToCloud: false, showTips: false, doubleClick: false, locale: "page" };
 const FADED = { scatter: 0.24, bar: 0.42 };
@@ -46,16 +48,7 @@ export async function chart(element, data) {
   element.on("plotly_relayout", (change) => {
     if ("xaxis.range[0]" in change) zoom(change["xaxis.range[0]"], change["xaxis.range[1]"]);
   });
-  element.addEventListener("keydown", (press) => {
-    const at = data.events.findIndex(({ id }) => id === kept?.event);
-    const next = { ArrowLeft: Math.max(at - 1, 0), ArrowRight: at + 1, Home: 0, End: -1 }[press.key];
-    if (press.key === "Enter" && at >= 0) location.assign(data.events[at].url);
-    else if (press.key === "Escape") show((kept = null));
-    else if (next !== undefined && !press.altKey && data.events.at(next)) {
-      press.preventDefault();
-      show((kept = { event: data.events.at(next).id }));
-    }
-  });
+  keyboard(element, data, () => kept, (subject) => show((kept = subject)));
   for (const item of legend) {
     for (const type of ["mouseenter", "focusin"]) item.addEventListener(type, () => emphasise(Number(item.dataset.storyline)));
     for (const type of ["mouseleave", "focusout"]) item.addEventListener(type, () => show(kept));
@@ -68,12 +61,4 @@ export async function chart(element, data) {
     Plotly.react(element, drawn.traces, { ...drawn.layout, width: element.clientWidth }, CONFIG);
     show(kept);
   };
-}
-
-/** The server chooses the level of detail, so zooming asks it for the shorter period. */
-function zoom(from, to) {
-  const form = document.getElementById("filters");
-  form.elements.from.value = from.slice(0, 10);
-  form.elements.to.value = to.slice(0, 10);
-  form.requestSubmit();
 }

@@ -3,7 +3,7 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from stories.pages.responses import moved
-from stories.reading import events, novelty, redirects, storylines
+from stories.reading import events, novelty, outlets, redirects, storylines
 
 
 @require_safe
@@ -20,6 +20,7 @@ def page(request: HttpRequest, pk: int) -> HttpResponse:
         "has_storyline": has_storyline,
         "chapter": storylines.chapter_of(event),
         "novelty": novelty.of_event(event) if has_storyline else None,
+        "absent": outlets.absent_from(event),
         "before": events.before(event),
         "after": events.after(event),
     }

@@ -6,7 +6,7 @@ from django.views.decorators.http import require_safe
 from stories.models import Category
 from stories.pages.filters import Filters
 from stories.pages.responses import nothing_yet
-from stories.reading import events, front, installation, periods
+from stories.reading import events, front, installation, periods, trends
 
 # Seven at the top, then ten rows of four.
 PAGE_SIZE = 47
@@ -35,6 +35,6 @@ def page(request: HttpRequest) -> HttpResponse:
         "page": part,
         "events": shown,
         "other_headlines": events.other_headlines(shown[0]) if shown else [],
-        "running": front.running_storylines(candidates, day),
+        "trends": trends.of_day(candidates, day),
     }
     return render(request, "stories/front.html", context)

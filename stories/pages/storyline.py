@@ -5,7 +5,7 @@ from django.views.decorators.http import require_safe
 
 from stories.pages.policy import allow_chart
 from stories.pages.responses import moved
-from stories.reading import redirects, storylines, timeline
+from stories.reading import outlets, redirects, storylines, timeline
 from stories.reading.selection import select
 
 PAGE_SIZE = 40
@@ -28,6 +28,7 @@ def page(request: HttpRequest, pk: int) -> HttpResponse:
         "turning_points": storylines.turning_points(storyline, summary),
         "chapters": chapters,
         "chapter": chapter,
+        "coverage": outlets.coverage(storyline) if storyline.event_count > 1 else None,
         "timeline": timeline.build(select(storyline=pk)),
         "newest_first": newest_first,
         "page": events.get_page(request.GET.get("page")),

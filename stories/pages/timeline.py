@@ -45,14 +45,16 @@ def page(request: HttpRequest) -> HttpResponse:
 @require_safe
 def event_panel(request: HttpRequest, pk: int) -> HttpResponse:
     event = get_object_or_404(events.with_leads(), pk=redirects.event(pk) or pk)
-    context = {"event": event, "texts": events.texts(event)}
+    context = {"event": event, "texts": events.texts(event), "before": events.before(event)}
     return render(request, "stories/timeline/event_panel.html", context)
 
 
 @require_safe
 def link_panel(request: HttpRequest, earlier: int, later: int) -> HttpResponse:
+    first, second = (get_object_or_404(events.with_leads(), pk=pk) for pk in (earlier, later))
     context = {
-        "ends": [get_object_or_404(events.with_leads(), pk=pk) for pk in (earlier, later)],
+        "ends": [first, second],
+        "shared": keywords.in_common(first, second),
         "link": events.link_between(earlier, later),
     }
     return render(request, "stories/timeline/link_panel.html", context)

@@ -1,22 +1,17 @@
 """What goes on the front page, and in which order."""
 
 from collections import Counter
-from dataclasses import dataclass
 from datetime import date, timedelta
 from math import log2
 
-from django.db.models import QuerySet, Sum
-from django.utils import timezone
+from django.db.models import QuerySet
 
-from stories.models import DuplicateGroup, Storyline
+from stories.models import DuplicateGroup
 from stories.reading.periods import Period
 
 # An event needs twice the breadth to keep its place for this much longer.
 HALF_LIFE = timedelta(hours=18)
 _NEWEST_RANKED = 1200
-_RUNNING_STORYLINES = 6
-_TREND_DAYS = 14
-_RECENT_DAYS = 3
 
 
 def newest(events: QuerySet[DuplicateGroup], day: date) -> list[int]:
@@ -52,29 +47,3 @@ def _ranked(events: QuerySet[DuplicateGroup], half_life: timedelta) -> list[int]
 def _breadth(outlets: int, texts: int) -> float:
     """An outlet that wrote its own text counts for more than one that ran a copy."""
     return max(1, outlets + min(outlets, texts) / 2)
-
-
-@dataclass
-class Running:
-    storyline: Storyline
-    articles_by_day: list[int]
-
-
-def running_storylines(events: QuerySet[DuplicateGroup], day: date) -> list[Running]:
-    """The storylines most widely reported in the days up to this one."""
-    day = Period.of_day(day).last
-    recent = Period.between(day - timedelta(_RECENT_DAYS - 1), day).select(events)
-    busiest = (
-        recent.filter(storyline__event_count__gt=1)
-        .values_list("storyline")
-        .annotate(breadth=Sum("source_count"))
-        .order_by("-breadth", "storyline")[:_RUNNING_STORYLINES]
-    )
-    ids = [pk for pk, _ in busiest]
-    storylines = Storyline.objects.in_bulk(ids)
-    running = {pk: Running(storylines[pk], [0] * _TREND_DAYS) for pk in ids if pk in storylines}
-    trend = Period(day - timedelta(_TREND_DAYS - 1), day)
-    theirs = trend.select(DuplicateGroup.objects.filter(storyline__in=running))
-    for pk, started, articles in theirs.values_list("storyline", "started", "article_count"):
-        running[pk].articles_by_day[(timezone.localdate(started) - trend.first).days] += articles
-    return list(running.values())

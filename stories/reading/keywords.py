@@ -41,6 +41,16 @@ def of_events(events: QuerySet[DuplicateGroup]) -> Keywords:
     )
 
 
+def in_common(one: DuplicateGroup, other: DuplicateGroup) -> list[str]:
+    """The keywords of both events, those in most of their articles first."""
+    first, second = (
+        {text: share for terms in event.keywords.values() for text, share in terms}
+        for event in (one, other)
+    )
+    shared = sorted(first.keys() & second, key=lambda text: (-first[text] * second[text], text))
+    return shared[:_MOST_OF_A_KIND]
+
+
 def _best_by_kind(keywords: list[Keyword]) -> Keywords:
     best = best_of_each_kind(keywords, _MOST_OF_A_KIND)
     found: Keywords = {}

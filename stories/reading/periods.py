@@ -77,6 +77,13 @@ def newest_period(events: QuerySet[DuplicateGroup], until: date | None = None) -
     return Period.between(min(days[-1], last - FORTNIGHT + timedelta(days=1)), last)
 
 
+def last_news(day: date) -> datetime:
+    """When a day's last event began. It stands for "now", since an archive's now is long past."""
+    period = Period.of_day(day)
+    starts = period.select(DuplicateGroup.objects.order_by("started"))
+    return starts.values_list("started", flat=True).last() or period.end - timedelta(seconds=1)
+
+
 def neighbouring_days(
     events: QuerySet[DuplicateGroup], day: date
 ) -> tuple[date | None, date | None]:

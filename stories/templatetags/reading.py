@@ -1,4 +1,4 @@
-"""Articles, keywords and charts as the templates need them."""
+"""Articles and keywords as the templates need them."""
 
 from typing import Any
 
@@ -9,7 +9,6 @@ from django.utils.translation import gettext_lazy as _
 
 from crawl.models import Article
 from stories.reading import excerpts, installation, keywords, storylines
-from stories.reading.timeline import Timeline
 from stories.search.highlights import Piece, highlight, mark_terms
 from stories.search.query import Query, as_search
 
@@ -29,6 +28,7 @@ _KEYWORD_KINDS = {
 }
 
 register.simple_tag(installation.shows_sample)
+register.simple_tag(installation.has_own_outlet)
 register.filter(excerpts.headline)
 register.filter(excerpts.excerpt)
 register.filter(storylines.name)
@@ -62,35 +62,3 @@ def _with_marks(pieces: list[Piece]) -> SafeString:
 @register.filter
 def by_kind(terms: keywords.Keywords) -> list[tuple[Any, list[tuple[str, float]]]]:
     return [(name, terms[kind]) for kind, name in _KEYWORD_KINDS.items() if terms.get(kind)]
-
-
-@register.filter
-def chart_data(timeline: Timeline) -> dict[str, Any]:
-    """What the chart draws. `asdict` would copy every value, which is slow."""
-    parts = {name: getattr(timeline, name) for name in ("storylines", "events", "links")}
-    return {
-        "first": timeline.first,
-        "last": timeline.last,
-        **{name: [vars(each) for each in part] for name, part in parts.items()},
-    }
-
-
-@register.filter
-def colour(timeline: Timeline, storyline: int | None) -> str:
-    """The class that gives a storyline's colour."""
-    ids = [strand.id for strand in timeline.storylines]
-    return f"strand-{ids.index(storyline)}" if storyline in ids else "strand-other"
-
-
-@register.simple_tag
-def sparkline(values: list[int]) -> SafeString:
-    heights = [-(-20 * value // max(*values, 1)) for value in values]
-    bars = format_html_join(
-        "", "M{} 21v-{}", ((5 * at + 2, height + 1) for at, height in enumerate(heights))
-    )
-    return format_html(
-        '<svg class="sparkline" viewBox="0 0 {} 21" preserveAspectRatio="none" aria-hidden="true">'
-        '<path d="{}"/></svg>',
-        5 * len(values),
-        bars,
-    )

@@ -26,7 +26,7 @@ def test_one_storyline_does_not_take_the_whole_top(get):
     event("other", outlets=4)
     response = get("/")
     assert headlines(response) == ["first", "other", "second"]
-    assert response.context["running"][0].articles_by_day[-2:] == [0, 11]
+    assert response.context["trends"][0].articles_by_day[-2:] == [0, 11]
 
 
 def test_pages_hold_each_event_once(get):

@@ -13,7 +13,7 @@ CATALOGUE = Path("locale/pt/LC_MESSAGES/django.po")
 @pytest.mark.skipif(not shutil.which("xgettext"), reason="gettext is not installed")
 def test_the_compiled_portuguese_has_every_message_and_no_other(tmp_path, monkeypatch, settings):
     for name in ("stories", "templates"):
-        ignored = shutil.ignore_patterns("accounts", "locale", "__pycache__")
+        ignored = shutil.ignore_patterns("accounts", "readers", "locale", "__pycache__")
         shutil.copytree(ROOT / name, tmp_path / name, ignore=ignored)
     monkeypatch.chdir(tmp_path)
     settings.LOCALE_PATHS = [tmp_path / "locale"]

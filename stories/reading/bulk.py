@@ -1,0 +1,36 @@
+"""Moves many whole numbers to and from the database at once."""
+
+import json
+from typing import Any
+
+import numpy as np
+from django.db import connection
+from django.db.models import Aggregate, Expression, QuerySet, TextField
+from django.db.models.expressions import RawSQL
+from django.db.models.functions import Cast
+from numpy.typing import NDArray
+
+Integers = NDArray[np.int64]
+
+
+class _Joined(Aggregate):
+    function = "GROUP_CONCAT"
+    output_field = TextField()
+
+    def as_postgresql(self, compiler: Any, connection: Any) -> Any:
+        return self.as_sql(compiler, connection, template="STRING_AGG(%(expressions)s, ',')")
+
+
+def columns(rows: QuerySet[Any], *fields: str | Expression) -> list[Integers]:
+    """An array for each field, none of which may be null. Far quicker than a tuple for each row."""
+    joined = {f"column{n}": _Joined(Cast(field, TextField())) for n, field in enumerate(fields)}
+    return [
+        np.fromstring(text or "", np.int64, sep=",") for text in rows.aggregate(**joined).values()
+    ]
+
+
+def as_one_parameter(ids: Integers) -> RawSQL:
+    """A common word is in more articles than a statement may have parameters."""
+    if connection.vendor == "postgresql":
+        return RawSQL("SELECT unnest(%s::bigint[])", [ids.tolist()])
+    return RawSQL("SELECT value FROM json_each(%s)", [json.dumps(ids.tolist())])
