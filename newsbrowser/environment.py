@@ -2,6 +2,7 @@
 
 import os
 import warnings
+from email.utils import parseaddr
 from pathlib import Path
 from typing import Any
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
@@ -35,6 +36,39 @@ def count(name: str, default: int) -> int:
     if not value.isdecimal() or int(value) < 1:
         raise _refusal(name, "a whole number above 0")
     return int(value)
+
+
+def number(name: str, default: int, allowed: range) -> int:
+    value = text(name, str(default))
+    if not value.isdecimal() or int(value) not in allowed:
+        raise _refusal(name, f"a whole number from {allowed[0]} to {allowed[-1]}")
+    return int(value)
+
+
+def choice(name: str, *allowed: str) -> str:
+    """The first is the default."""
+    value = text(name, allowed[0]).lower()
+    if value not in allowed:
+        raise _refusal(name, f"one of {', '.join(allowed)}")
+    return value
+
+
+def mailbox(name: str) -> str:
+    value = text(name)
+    user, _, domain = parseaddr(value)[1].partition("@")
+    if value and not (user and domain and value.isprintable()):
+        raise _refusal(name, "an address such as News <news@example.org>")
+    return value
+
+
+def origin(name: str) -> tuple[str, str]:
+    """An address with no path, and its host."""
+    value = text(name).rstrip("/").lower()
+    scheme, _, rest = value.partition("://")
+    host = split_domain_port(rest)[0]
+    if value and not (host and scheme in ("http", "https")):
+        raise _refusal(name, "an address with no path, such as https://news.example.org")
+    return value, host
 
 
 def time_zone(name: str, default: str) -> str:

@@ -8,5 +8,7 @@ urlpatterns = [
     path("healthz", healthz, name="healthz"),
     path("language/", login_not_required(set_language), name="set_language"),
     path("accounts/", include("newsbrowser.accounts.urls")),
+    path("reader/", include("stories.readers.urls")),
+    path("feeds/", include("stories.pages.feeds.urls")),
     path("", include("stories.urls")),
 ]

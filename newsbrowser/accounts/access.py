@@ -1,4 +1,4 @@
-"""Who may read: anyone at this machine, and others only after logging in."""
+"""Who may read: anyone at this machine, and others after logging in or with a token."""
 
 from collections.abc import Callable
 from ipaddress import ip_address
@@ -8,6 +8,8 @@ from django.conf import settings
 from django.contrib.auth.middleware import LoginRequiredMiddleware
 from django.http import HttpRequest, HttpResponseBase, JsonResponse
 from django_htmx.http import HttpResponseClientRedirect
+
+from stories.readers import personal, tokens
 
 _PROXY_HEADERS = ("Forwarded", "X-Forwarded-For", "X-Forwarded-Proto", "X-Real-IP", "Via")
 
@@ -41,14 +43,40 @@ class PrivateSiteMiddleware(LoginRequiredMiddleware):
         view_args: tuple[Any, ...],
         view_kwargs: dict[Any, Any],
     ) -> HttpResponseBase | None:
+        is_for_programs = personal.is_for_programs(request)
+        if is_for_programs and (secret := _token(request)):
+            return _admit(request, secret)
         if not needs_login(request):
             return None
         redirect = super().process_view(request, view_func, view_args, view_kwargs)
         if redirect is None:
             return None
-        if request.path.startswith("/api/"):
-            return JsonResponse({"detail": "Log in first."}, status=401)
+        if is_for_programs:
+            return _unauthorised("Log in first, or send a token.")
         if "HX-Request" in request.headers:
             # Otherwise htmx would put the login page inside the current one.
             return HttpResponseClientRedirect(redirect["Location"])
         return redirect
+
+
+def _token(request: HttpRequest) -> str:
+    """Feed readers can't send a header. A proxy may send one of its own, without our prefix."""
+    scheme, _, secret = request.headers.get("Authorization", "").partition(" ")
+    if scheme.lower() == "bearer" and secret.strip().startswith(tokens.PREFIX):
+        return secret.strip()
+    is_feed = request.resolver_match and request.resolver_match.namespace == "feeds"
+    return request.GET.get("token", "").strip() if is_feed else ""
+
+
+def _admit(request: HttpRequest, secret: str) -> HttpResponseBase | None:
+    reader = tokens.owner(secret)
+    if reader is None:
+        return _unauthorised("This token is unknown, or has been revoked.")
+    if request.method not in ("GET", "HEAD"):
+        return JsonResponse({"detail": "A token can only read."}, status=403)
+    request.user = reader.user
+    return None
+
+
+def _unauthorised(detail: str) -> JsonResponse:
+    return JsonResponse({"detail": detail}, status=401, headers={"WWW-Authenticate": "Bearer"})

@@ -1,20 +1,14 @@
 """The one-time link that creates the administrator, in place of a default password."""
 
-from django.contrib.auth.forms import UserCreationForm
 from django.core.signing import BadSignature, TimestampSigner
 from django.db import transaction
 from django.urls import reverse
 
+from newsbrowser.accounts.forms import AccountForm
 from newsbrowser.accounts.models import User
 
 LINK_HOURS = 24
 _SALT = "first administrator"
-
-
-class AdministratorForm(UserCreationForm):  # type: ignore[type-arg]
-    class Meta:
-        model = User
-        fields = ["username"]
 
 
 def is_wanted() -> bool:
@@ -33,7 +27,7 @@ def accepts(token: str) -> bool:
     return is_wanted()
 
 
-def create(form: AdministratorForm) -> User | None:
+def create(form: AccountForm) -> User | None:
     """None if someone else was faster."""
     user: User = form.save(commit=False)
     user.is_staff = user.is_superuser = True

@@ -7,6 +7,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 
 from newsbrowser.accounts import first_admin
+from newsbrowser.accounts.forms import AccountForm
 
 
 @login_not_required
@@ -14,7 +15,7 @@ from newsbrowser.accounts import first_admin
 @sensitive_post_parameters()
 def create_first_admin(request: HttpRequest, token: str) -> HttpResponse:
     if first_admin.accepts(token):
-        form = first_admin.AdministratorForm(request.POST if request.method == "POST" else None)
+        form = AccountForm(request.POST if request.method == "POST" else None)
         if not form.is_valid():
             return render(request, "accounts/first_admin.html", {"form": form})
         if user := first_admin.create(form):

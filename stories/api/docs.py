@@ -12,7 +12,7 @@ class Reference(DocsBase):
     def render_page(self, request: HttpRequest, api: NinjaAPI, **kwargs: Any) -> HttpResponse:
         schema = api.get_openapi_schema()
         objects = [
-            (name, {field: _type(kind) for field, kind in shape["properties"].items()})
+            (name, [(field, _type(kind)) for field, kind in shape["properties"].items()])
             for name, shape in schema["components"]["schemas"].items()
             if "properties" in shape and not name.endswith("Filters")
         ]
@@ -27,4 +27,6 @@ def _type(shape: dict[str, Any]) -> str:
         return " | ".join(map(_type, shape["anyOf"]))
     if "items" in shape:
         return f"[{_type(shape['items'])}]"
+    if "additionalProperties" in shape:
+        return f"{{string: {_type(shape['additionalProperties'])}}}"
     return str(shape.get("format") or shape["type"])

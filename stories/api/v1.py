@@ -1,39 +1,48 @@
 from datetime import date
-from typing import Annotated, Any
+from typing import Any
 
 from django.http import HttpRequest
-from ninja import Field, NinjaAPI, Path, Query, Schema
-from ninja.errors import HttpError, ValidationError
-from pydantic import BeforeValidator
+from ninja import NinjaAPI, Path, Query, Schema
+from ninja.errors import HttpError
+from ninja.openapi.schema import OpenAPISchema
+from pydantic import Field
 
+from stories.api import news
 from stories.api.docs import Reference
-from stories.models import Category
-from stories.reading import reasons, redirects, timeline
+from stories.api.parameters import InCategory, current_storyline, searching
+from stories.reading import reasons, timeline
 from stories.reading.selection import select
-from stories.search.query import QueryError
 
-api = NinjaAPI(title="Newsbrowser API", version="1", docs=Reference(), docs_url="/")
-
-
-def _blank_as_absent(value: Any) -> Any:
-    return value or None
+_DESCRIPTION = (
+    "Read-only. Where the site needs a login, send a token from /reader/tokens/ as "
+    "“Authorization: Bearer nb_…”. A list comes in pages: follow “next” until it is null."
+)
 
 
-_MayBeBlank = BeforeValidator(_blank_as_absent)
+class Api(NinjaAPI):
+    def get_openapi_schema(self, **options: Any) -> OpenAPISchema:
+        """The site's middleware checks tokens, so django-ninja doesn't know of them."""
+        schema = super().get_openapi_schema(**options)
+        schema["components"]["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
+        schema["security"] = [{"token": []}, {}]
+        return schema
 
 
-class TimelineFilters(Schema):
-    first: Annotated[date | None, _MayBeBlank] = Field(
+api = Api(
+    title="Newsbrowser API", version="1", description=_DESCRIPTION, docs=Reference(), docs_url="/"
+)
+api.add_router("", news.router)
+
+
+class TimelineFilters(InCategory):
+    first: date | None = Field(
         None, alias="from", description="First day, as YYYY-MM-DD. Default: a fortnight before."
     )
-    last: Annotated[date | None, _MayBeBlank] = Field(
+    last: date | None = Field(
         None, alias="to", description="Last day, included. Default: the newest day with news."
     )
-    category: Annotated[Category | None, _MayBeBlank] = Field(
-        None, description=f"One of {', '.join(Category.values)}."
-    )
     q: str = Field("", description="A search. An event passes if one of its articles matches.")
-    storyline: Annotated[int | None, _MayBeBlank] = Field(
+    storyline: int | None = Field(
         None, description="The id of a storyline to show alone, in more detail."
     )
 
@@ -44,14 +53,11 @@ def get_timeline(request: HttpRequest, filters: Query[TimelineFilters]) -> timel
 
     `hidden` counts what was left out. Narrow the filters to get more of it.
     """
-    storyline = filters.storyline and (redirects.storyline(filters.storyline) or filters.storyline)
-    try:
+    storyline = filters.storyline and current_storyline(filters.storyline)
+    with searching():
         selection = select(
             filters.first, filters.last, filters.category or "", filters.q, storyline
         )
-    except QueryError as error:
-        problem = {"type": "value_error", "loc": ["query", "q"], "msg": str(error)}
-        raise ValidationError([problem]) from error
     return timeline.build(selection)
 
 

@@ -3,6 +3,7 @@ import time
 import pytest
 
 from newsbrowser.accounts import first_admin
+from newsbrowser.accounts.forms import AccountForm
 from newsbrowser.accounts.models import User
 
 pytestmark = pytest.mark.django_db
@@ -25,7 +26,7 @@ def test_link_creates_the_administrator_once(client):
 
 
 def test_of_two_forms_sent_at_once_one_counts():
-    forms = [first_admin.AdministratorForm(FORM | {"username": name}) for name in ("ana", "rui")]
+    forms = [AccountForm(FORM | {"username": name}) for name in ("ana", "rui")]
     assert all(form.is_valid() for form in forms)
 
     assert [first_admin.create(form) for form in forms] == [User.objects.get(), None]

@@ -1,0 +1,157 @@
+"""Events, storylines, articles and search."""
+
+from typing import Annotated, Literal
+
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from django.shortcuts import get_object_or_404
+from ninja import Path, Query, Router
+from pydantic import Field
+
+from crawl.models import Article
+from stories.api import shapes
+from stories.api.paging import Page, Paged
+from stories.api.parameters import Id, InCategory, InPeriod, current_storyline, searching
+from stories.models import ChainLink, DuplicateGroup, Storyline
+from stories.reading import events, redirects, results, storylines
+from stories.search.query import parse
+
+router = Router()
+
+PathId = Annotated[int, Path(description="As in the page's address.")]
+
+
+class EventFilters(Paged, InCategory, InPeriod):
+    storyline: Id | None = Field(None, description="A storyline's id.")
+
+
+class StorylineFilters(Paged, InCategory, InPeriod):
+    min_events: Id = Field(2, description="Default: 2. A lone event has a storyline of its own.")
+
+
+class ArticleFilters(Paged, InPeriod):
+    source: str = Field("", description="An outlet's exact name.", pattern=r"^[^\x00]*$")
+    event: Id | None = Field(None, description="An event's id.")
+    storyline: Id | None = Field(None, description="A storyline's id.")
+    q: str = Field("", description="A search. Every match is listed, copies too.")
+    after: int | None = Field(
+        None, ge=0, description="Lists the articles that arrived after this id, in that order."
+    )
+
+
+class SearchFilters(Paged, InCategory, InPeriod):
+    q: str = Field(description="Words, phrases, OR, -word, brackets and title:, as on the site.")
+    order: Literal["coverage", "newest"] = Field(
+        "coverage", description="coverage (the most matching articles first) or newest."
+    )
+
+
+class Events(Page[shapes.Event]): ...
+
+
+class Storylines(Page[shapes.Storyline]): ...
+
+
+class Articles(Page[shapes.PlacedArticle]): ...
+
+
+class Results(Page[shapes.Result]): ...
+
+
+@router.get("/events", response=Events)
+def list_events(request: HttpRequest, filters: Query[EventFilters]) -> Page[shapes.Event]:
+    """Events, the newest first. Each belongs to the day of its first report."""
+    found = filters.during(events.in_category(filters.category or ""), "started")
+    if filters.storyline:
+        found = found.filter(storyline=current_storyline(filters.storyline))
+    return filters.of_rows(request, found.order_by("-started", "-pk"), _events(), shapes.Event.of)
+
+
+@router.get("/events/{id}", response=shapes.LinkedEvent)
+def get_event(request: HttpRequest, id: PathId) -> shapes.LinkedEvent:
+    """An event and its links. The id of a merged one gives the event that it joined."""
+    event = get_object_or_404(_events(), pk=redirects.event(id) or id)
+    before, after = _links(event.links_in.all(), "earlier"), _links(event.links_out.all(), "later")
+    return shapes.LinkedEvent.of(event, before=before, after=after)
+
+
+@router.get("/storylines", response=Storylines)
+def list_storylines(
+    request: HttpRequest, filters: Query[StorylineFilters]
+) -> Page[shapes.Storyline]:
+    """Storylines that ran at some time in the period, those with the latest news first."""
+    found = Storyline.objects.filter(event_count__gte=filters.min_events).order_by("-ended", "-pk")
+    if filters.category:
+        found = found.filter(category=filters.category)
+    found = filters.during(found, "started", "ended")
+    return filters.of_rows(request, found, Storyline.objects.all(), shapes.Storyline.of)
+
+
+@router.get("/storylines/{id}", response=shapes.ToldStoryline)
+def get_storyline(request: HttpRequest, id: PathId) -> shapes.ToldStoryline:
+    """A storyline with its summary. The id of a merged one gives the storyline that it joined."""
+    storyline = get_object_or_404(Storyline, pk=current_storyline(id))
+    summary = [
+        shapes.Sentence(text=text, article=member.article_id, event=member.group_id)
+        for text, member in storylines.summary(storyline)
+    ]
+    return shapes.ToldStoryline.of(storyline, summary=summary, chapters=storyline.chapters)
+
+
+@router.get("/articles", response=Articles)
+def list_articles(
+    request: HttpRequest, filters: Query[ArticleFilters]
+) -> Page[shapes.PlacedArticle]:
+    """Articles, the newest first. One that is waiting for the analysis has no event yet."""
+    found = filters.during(Article.objects.order_by("-published", "-pk"), "published")
+    if filters.source:
+        found = found.filter(source__name=filters.source)
+    if filters.event:
+        found = found.filter(membership__group=redirects.event(filters.event) or filters.event)
+    if filters.storyline:
+        found = found.filter(membership__group__storyline=current_storyline(filters.storyline))
+    if filters.q:
+        with searching():
+            found = found.filter(pk__in=results.matching(parse(filters.q)).values("pk"))
+    if filters.after is not None:
+        found = found.filter(pk__gt=filters.after).order_by("pk")
+    return filters.of_rows(request, found, _articles(), shapes.PlacedArticle.placed)
+
+
+@router.get("/articles/{id}", response=shapes.PlacedArticle)
+def get_article(request: HttpRequest, id: PathId) -> shapes.PlacedArticle:
+    """An article's excerpt and its place. `url` leads to the whole text, at its publisher's."""
+    return shapes.PlacedArticle.placed(get_object_or_404(_articles(), pk=id))
+
+
+@router.get("/search", response=Results)
+def search(request: HttpRequest, filters: Query[SearchFilters]) -> Page[shapes.Result]:
+    """Matching articles, folded by event. `matches` counts them, and `best` is one of them."""
+    with searching():
+        matches = filters.during(results.matching(parse(filters.q)), "article__published")
+    if filters.category:
+        matches = matches.filter(group__category=filters.category)
+    count = results.totals(matches).events
+    items = [
+        shapes.Result(
+            event=shapes.Event.of(each.event),
+            matches=each.matches,
+            best=shapes.Article.of(each.best),
+        )
+        for each in results.folded(matches, filters.order, filters.part(count))
+    ]
+    return filters.around(request, count, items)
+
+
+def _events() -> QuerySet[DuplicateGroup]:
+    return DuplicateGroup.objects.select_related("lead__source")
+
+
+def _articles() -> QuerySet[Article]:
+    found = Article.objects.select_related("source", "membership__group")
+    return found.defer("membership__group__keywords")
+
+
+def _links(links: QuerySet[ChainLink], end: str) -> list[shapes.Link]:
+    rows = links.order_by("-score", "pk").values_list(end, "score", "shared_terms")
+    return [shapes.Link(event=pk, score=score, shared_terms=terms) for pk, score, terms in rows]

@@ -1,0 +1,56 @@
+"""Parameters that several calls share. A blank one counts as absent."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import date
+from typing import Annotated, Any, TypeVar
+
+from django.db.models import Model, QuerySet
+from ninja.errors import ValidationError
+from pydantic import BaseModel, Field, model_validator
+
+from stories.models import Category
+from stories.reading import redirects
+from stories.reading.periods import Period
+from stories.search.query import QueryError
+
+Row = TypeVar("Row", bound=Model)
+Id = Annotated[int, Field(ge=1, lt=2**63)]
+
+
+class Parameters(BaseModel):
+    @model_validator(mode="before")
+    @classmethod
+    def _without_blanks(cls, given: dict[str, Any]) -> dict[str, Any]:
+        return {name: value for name, value in given.items() if value != ""}
+
+
+class InCategory(Parameters):
+    category: Category | None = Field(None, description=f"One of {', '.join(Category.values)}.")
+
+
+class InPeriod(Parameters):
+    first: date | None = Field(None, alias="from", description="First day, as YYYY-MM-DD.")
+    last: date | None = Field(None, alias="to", description="Last day, included.")
+
+    def during(self, rows: QuerySet[Row], start: str, end: str = "") -> QuerySet[Row]:
+        """The rows whose moment, or whose span from `start` to `end`, touches the period."""
+        if self.first:
+            rows = rows.filter(**{f"{end or start}__gte": Period.of_day(self.first).start})
+        if self.last:
+            rows = rows.filter(**{f"{start}__lt": Period.of_day(self.last).end})
+        return rows
+
+
+def current_storyline(pk: int) -> int:
+    return redirects.storyline(pk) or pk
+
+
+@contextmanager
+def searching() -> Iterator[None]:
+    """Answers a refused search as any other bad parameter is answered."""
+    try:
+        yield
+    except QueryError as error:
+        problem = {"type": "value_error", "loc": ["query", "q"], "msg": str(error)}
+        raise ValidationError([problem]) from error

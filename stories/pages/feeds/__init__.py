@@ -1,0 +1,1 @@
+"""Atom feeds, with one entry for each event."""

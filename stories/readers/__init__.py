@@ -1,0 +1,1 @@
+"""What signed-in readers make for themselves. docs/readers.md describes it."""

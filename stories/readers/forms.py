@@ -1,0 +1,97 @@
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from crawl.models import Source
+from crawl.text import plain_line
+from stories.models import Category, Storyline
+from stories.readers.models import Stance
+from stories.reading import redirects
+
+MOST_EVENTS = 10_000
+_LARGEST_ID = 2**63 - 1
+
+
+class Id(forms.IntegerField):
+    def __init__(self, *, required: bool = True) -> None:
+        super().__init__(required=required, min_value=0, max_value=_LARGEST_ID)
+
+
+class Ids(forms.Field):
+    """Written with commas between."""
+
+    def to_python(self, value: Any) -> list[int]:
+        parts = value.split(",", MOST_EVENTS) if value else []
+        one = Id()
+        return [one.clean(part) for part in parts]
+
+
+class StorylineId(Id):
+    """The storyline may have been merged into another since its page was drawn."""
+
+    def clean(self, value: Any) -> int | None:
+        pk: int | None = super().clean(value)
+        if pk is None or Storyline.objects.filter(pk=pk).exists():
+            return pk
+        if target := redirects.storyline(pk):
+            return target
+        raise forms.ValidationError(_("That storyline no longer exists."), "shown")
+
+
+class Marks(forms.Form):
+    read = Ids(required=False)
+    unread = Ids(required=False)
+    storyline = StorylineId(required=False)
+    until = Id()
+
+
+class Undo(forms.Form):
+    marked = forms.DateTimeField()
+
+
+class StorylineStance(forms.Form):
+    storyline = StorylineId()
+    stance = forms.TypedChoiceField(
+        choices=Stance.choices, coerce=Stance, required=False, empty_value=None
+    )
+
+
+class CategoryMute(forms.Form):
+    category = forms.ChoiceField(choices=Category.choices)
+    muted = forms.BooleanField(required=False)
+
+
+class OutletMute(forms.Form):
+    outlet = forms.ModelChoiceField(Source.objects.all())
+    muted = forms.BooleanField(required=False)
+
+
+class Search(forms.Form):
+    q = forms.CharField(required=False)
+
+
+class Row(forms.Form):
+    id = Id()
+
+
+class SearchInDigest(Row):
+    in_digest = forms.BooleanField(required=False)
+
+
+class Address(forms.Form):
+    email = forms.EmailField(required=False, max_length=254)
+
+    def clean_email(self) -> str:
+        email: str = self.cleaned_data["email"]
+        # Django allows control characters inside a quoted name.
+        if not email.isprintable():
+            raise forms.ValidationError(_("Enter a valid email address."))
+        return email
+
+
+class TokenName(forms.Form):
+    name = forms.CharField(max_length=80)
+
+    def clean_name(self) -> str:
+        return str(self.fields["name"].clean(plain_line(self.cleaned_data["name"])))

@@ -1,0 +1,129 @@
+"""Nothing here points at an event or a storyline, which the analysis may merge, split or rebuild.
+
+Article ids rise in order of arrival, so one id says how far a reader or a digest has come.
+"""
+
+from django.conf import settings
+from django.db import models
+
+from crawl.models import Article, Source
+from stories.models import Category
+
+
+class Outcome(models.TextChoices):
+    SENT = "sent"
+    NOTHING_NEW = "nothing_new"
+    UNREACHABLE = "unreachable"
+    REFUSED = "refused"
+    # The mail server may or may not have taken it, so it is not sent again.
+    UNCERTAIN = "uncertain"
+
+
+class Reader(models.Model):
+    user = models.OneToOneField(settings.AUTH_USER_MODEL, models.CASCADE, primary_key=True)
+    # When this visit and the one before were last active, and the newest article by then.
+    visited = models.DateTimeField()
+    seen = models.PositiveBigIntegerField()
+    visited_before = models.DateTimeField(null=True)
+    seen_before = models.PositiveBigIntegerField()
+    # Where the digest goes, and in which language. Blank for no digest.
+    email = models.EmailField(blank=True)
+    language = models.CharField(max_length=10, blank=True)
+    digest_day = models.DateField(null=True)
+    digest_outcome = models.CharField(max_length=12, choices=Outcome, blank=True)
+
+    def __str__(self) -> str:
+        return f"reader {self.pk}"
+
+
+class ReadMark(models.Model):
+    reader = models.ForeignKey(Reader, models.CASCADE, related_name="marks", db_index=False)
+    article = models.ForeignKey(Article, models.CASCADE, related_name="+")
+    # The same for all that one click marked, which is how a click is undone.
+    marked = models.DateTimeField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(name="one_mark", fields=["reader", "article"])]
+        indexes = [models.Index(name="marks_by_time", fields=["reader", "marked", "article"])]
+
+    def __str__(self) -> str:
+        return f"reader {self.reader_id} read article {self.article_id}"
+
+
+class Stance(models.TextChoices):
+    FOLLOW = "follow"
+    MUTE = "mute"
+
+
+class Anchor(models.Model):
+    """One of the few articles by which a followed or muted storyline is found again."""
+
+    reader = models.ForeignKey(Reader, models.CASCADE, related_name="anchors")
+    article = models.ForeignKey(Article, models.CASCADE, related_name="+")
+    # The same for the anchors of one choice.
+    choice = models.CharField(max_length=32)
+    stance = models.CharField(max_length=6, choices=Stance)
+
+    def __str__(self) -> str:
+        return f"{self.stance} the storyline of article {self.article_id}"
+
+
+class MutedCategory(models.Model):
+    reader = models.ForeignKey(Reader, models.CASCADE, related_name="muted_categories")
+    category = models.CharField(max_length=10, choices=Category)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(name="category_muted_once", fields=["reader", "category"])
+        ]
+
+    def __str__(self) -> str:
+        return self.category
+
+
+class MutedOutlet(models.Model):
+    reader = models.ForeignKey(Reader, models.CASCADE, related_name="muted_outlets")
+    source = models.ForeignKey(Source, models.CASCADE, related_name="+")
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(name="outlet_muted_once", fields=["reader", "source"])
+        ]
+
+    def __str__(self) -> str:
+        return f"outlet {self.source_id}"
+
+
+class SavedSearch(models.Model):
+    reader = models.ForeignKey(Reader, models.CASCADE, related_name="searches")
+    query = models.TextField()
+    in_digest = models.BooleanField(default=True)
+    # The next digest has the matches that arrived after this article.
+    covered = models.PositiveBigIntegerField()
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [models.UniqueConstraint(name="saved_once", fields=["reader", "query"])]
+
+    def __str__(self) -> str:
+        return self.query
+
+    def move(self, old: int, new: int) -> None:
+        """Changes `covered` in the database, unless the reader has restarted it meanwhile."""
+        SavedSearch.objects.filter(pk=self.pk, covered=old).update(covered=new)
+
+
+class Token(models.Model):
+    """Lets a program read the feeds and the API in a reader's name."""
+
+    reader = models.ForeignKey(Reader, models.CASCADE, related_name="tokens")
+    name = models.CharField(max_length=80)
+    fingerprint = models.CharField(max_length=64, unique=True)
+    created = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [models.UniqueConstraint(name="token_named_once", fields=["reader", "name"])]
+
+    def __str__(self) -> str:
+        return self.name

@@ -1,0 +1,60 @@
+"""The signed-in reader of one request. Each part is read once, and only if the page shows it."""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any
+
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from django.utils.deprecation import MiddlewareMixin
+
+from stories.models import DuplicateGroup
+from stories.readers import arrivals, marks, visits
+from stories.readers.models import Reader
+from stories.readers.mutes import Interests
+
+# URL namespaces that programs read: they take tokens, and reading them is no visit.
+FOR_PROGRAMS = ("feeds", "api-1")
+
+
+class Personal:
+    def __init__(self, reader: Reader) -> None:
+        self.reader = reader
+        # Taken before the page reads its news, so that "mark all read" covers nothing later.
+        self.until = arrivals.newest()
+        self.states: dict[int, marks.State] = {}
+
+    @cached_property
+    def interests(self) -> Interests:
+        return Interests.of(self.reader)
+
+    def new_events(self) -> list[visits.Arrival]:
+        unread = marks.unread(self.reader, self.interests.unmuted(DuplicateGroup.objects.all()))
+        return visits.new_events(self.reader, unread)
+
+
+class VisitMiddleware(MiddlewareMixin):
+    def process_view(
+        self, request: HttpRequest, view: Callable[..., Any], *arguments: object
+    ) -> None:
+        is_page = getattr(view, "login_required", True) and not is_for_programs(request)
+        if is_page and request.user.is_authenticated:
+            vars(request)["personal"] = Personal(visits.record(request.user.pk))
+
+
+def is_for_programs(request: HttpRequest) -> bool:
+    return bool(request.resolver_match and request.resolver_match.namespace in FOR_PROGRAMS)
+
+
+def of(request: HttpRequest | None) -> Personal | None:
+    return getattr(request, "personal", None)
+
+
+def unmuted(
+    request: HttpRequest, events: QuerySet[DuplicateGroup], category: str = ""
+) -> QuerySet[DuplicateGroup]:
+    """For a page or a feed. `category` is the one that was asked for, if any."""
+    if personal := of(request):
+        return personal.interests.unmuted(events, category)
+    reader = Reader.objects.filter(pk=request.user.pk).first() if request.user.pk else None
+    return Interests.of(reader).unmuted(events, category) if reader else events

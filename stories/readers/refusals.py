@@ -1,0 +1,2 @@
+class RefusalError(ValueError):
+    """Something that a reader asked for and can't have. Its message is for them."""

@@ -1,0 +1,43 @@
+// Marks events without leaving the page, and marks an event whose own page is open.
+// Without this, the same buttons post their form.
+
+const form = document.getElementById("marks");
+
+async function send(button) {
+  const body = new FormData(form);
+  body.set(button.name, button.value);
+  const headers = { "X-Requested-With": "fetch" };
+  const request = { method: "POST", body, headers, redirect: "manual", keepalive: true };
+  const response = await fetch(form.action, request).catch(() => null);
+  if (response?.status !== 204) return false;
+  const isRead = button.name === "read";
+  button.name = isRead ? "unread" : "read";
+  button.setAttribute("aria-pressed", isRead);
+  return true;
+}
+
+form?.addEventListener("submit", async (event) => {
+  const button = event.submitter;
+  if (!button.hasAttribute("aria-pressed") || "failed" in button.dataset) return;
+  event.preventDefault();
+  if (await send(button)) {
+    button.parentElement.querySelector(".fresh")?.remove();
+  } else {
+    // The ordinary way shows why, such as a login that has run out.
+    button.dataset.failed = "";
+    form.requestSubmit(button);
+  }
+});
+
+const opened = document.querySelector(".opened [name=read]");
+
+function markOpened() {
+  if (document.hidden) return;
+  document.removeEventListener("visibilitychange", markOpened);
+  if (opened.name === "read") send(opened);
+}
+
+if (opened) {
+  document.addEventListener("visibilitychange", markOpened);
+  markOpened();
+}

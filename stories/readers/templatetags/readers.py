@@ -1,0 +1,135 @@
+"""A reader's controls, for any page. A visitor gets only the links to feeds."""
+
+from collections.abc import Callable, Iterable
+from typing import Any, TypeVar
+
+from django import template
+from django.middleware.csrf import get_token
+from django.template import Context
+from django.urls import reverse
+from django.utils.html import format_html, format_html_join
+from django.utils.http import urlencode
+from django.utils.safestring import SafeString
+
+from crawl.models import Source
+from crawl.text import plain_line
+from stories.models import DuplicateGroup, Storyline
+from stories.readers import marks, personal, searches, visits
+
+Tag = TypeVar("Tag", bound=Callable[..., dict[str, Any]])
+
+register = template.Library()
+register.filter(plain_line)
+
+
+def _me(context: Context) -> personal.Personal | None:
+    return personal.of(getattr(context, "request", None))
+
+
+def _part(name: str) -> Callable[[Tag], Tag]:
+    return register.inclusion_tag(f"readers/parts/{name}.html", takes_context=True, name=name)
+
+
+@register.simple_tag(takes_context=True)
+def post_button(context: Context, view: str, label: str, about: str = "", **fields: Any) -> str:
+    """A form of one button. `about` tells it from its like for a screen reader."""
+    request = vars(context)["request"]
+    # Masking a token anew for each of hundreds of buttons would be slow.
+    if "csrf" not in vars(request):
+        vars(request)["csrf"] = get_token(request)
+    fields |= {"csrfmiddlewaretoken": vars(request)["csrf"], "next": request.get_full_path()}
+    return format_html(
+        '<form class="act" method="post" action="{}">{}<button aria-label="{}">{}</button></form>',
+        reverse(f"readers:{view}"),
+        format_html_join("", '<input type="hidden" name="{}" value="{}">', fields.items()),
+        f"{label}: {about}" if about else label,
+        label,
+    )
+
+
+@register.simple_tag(takes_context=True)
+def load_marks(context: Context, events: Iterable[DuplicateGroup]) -> str:
+    """Reads, in one query, what `read_mark` shows for these events."""
+    if me := _me(context):
+        me.states |= marks.states(me.reader, [event.pk for event in events])
+    return ""
+
+
+@_part("read_mark")
+def read_mark(context: Context, event: DuplicateGroup) -> dict[str, Any]:
+    me = _me(context)
+    if not me or event.pk not in me.states:
+        return {}
+    is_followed = event.storyline_id in me.interests.followed and "storyline" not in context
+    return {"event": event, "state": me.states[event.pk], "is_followed": is_followed}
+
+
+@_part("marks_form")
+def marks_form(context: Context) -> dict[str, Any]:
+    """The form that every `read_mark` on the page belongs to."""
+    return {"me": _me(context), "request": context.get("request")}
+
+
+@_part("mark_all")
+def mark_all(context: Context, events: Iterable[int]) -> dict[str, Any]:
+    return {"ids": ",".join(map(str, events)) if _me(context) else ""}
+
+
+@_part("front_tools")
+def front_tools(context: Context, events: Iterable[int], category: str | None) -> dict[str, Any]:
+    found: dict[str, Any] = {"category": category, "feed": feed_url("front", category=category)}
+    if me := _me(context):
+        new = me.new_events()
+        found |= {
+            "me": me,
+            "events": events,
+            "new": len(new),
+            "is_cut": len(new) == visits.MOST_NEW,
+            "followed": sum(each.storyline in me.interests.followed for each in new),
+        }
+    return found
+
+
+@_part("event_tools")
+def event_tools(context: Context, event: DuplicateGroup) -> dict[str, Any]:
+    load_marks(context, [event])
+    return {"me": _me(context), "event": event, "storyline": event.storyline}
+
+
+@_part("storyline_tools")
+def storyline_tools(context: Context, storyline: Storyline) -> dict[str, Any]:
+    feed = reverse("feeds:storyline", args=[storyline.pk])
+    return {"me": _me(context), "storyline": storyline, "feed": feed}
+
+
+@_part("search_tools")
+def search_tools(context: Context, q: str) -> dict[str, Any]:
+    me = _me(context)
+    is_saved = me and searches.is_saved(me.reader, q)
+    return {"me": me, "q": q, "is_saved": is_saved, "feed": feed_url("search", q=q)}
+
+
+@_part("outlet_tools")
+def outlet_tools(context: Context, outlet: Source) -> dict[str, Any]:
+    return {"me": _me(context), "outlet": outlet}
+
+
+@register.simple_tag
+def feed_url(name: str, category: str | None = None, q: str = "") -> str:
+    if category:
+        return reverse("feeds:category", args=[category])
+    return reverse(f"feeds:{name}") + (f"?{urlencode({'q': q})}" if q else "")
+
+
+@register.simple_tag(takes_context=True)
+def feed_discovery(context: Context) -> SafeString:
+    """Tells a feed reader which feed goes with the page."""
+    match = getattr(context.get("request"), "resolver_match", None)
+    page = match.view_name if match else ""
+    if page == "storyline" and "storyline" in context:
+        url = reverse("feeds:storyline", args=[context["storyline"].pk])
+    elif page == "search" and context.get("query"):
+        url = feed_url("search", q=context["q"])
+    else:
+        url = feed_url("front", context.get("category") if page == "front" else None)
+    return format_html('<link rel="alternate" type="application/atom+xml" href="{}">', url)
