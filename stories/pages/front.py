@@ -6,6 +6,7 @@ from django.views.decorators.http import require_safe
 from stories.models import Category
 from stories.pages.filters import Filters
 from stories.pages.responses import nothing_yet
+from stories.readers import personal
 from stories.reading import events, front, installation, periods, trends
 
 # Seven at the top, then ten rows of four.
@@ -18,7 +19,7 @@ def page(request: HttpRequest) -> HttpResponse:
         return nothing_yet(request)
     filters = Filters(request)
     category, chosen_day = filters.value("category"), filters.value("day")
-    candidates = events.in_category(category)
+    candidates = personal.unmuted(request, events.in_category(category), category)
     day = chosen_day or periods.newest_period(events.in_category("")).last
     ranked = front.of_day(candidates, day) if chosen_day else front.newest(candidates, day)
     part = Paginator(ranked, PAGE_SIZE).get_page(request.GET.get("page"))

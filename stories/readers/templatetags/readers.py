@@ -9,7 +9,6 @@ from django.template import Context
 from django.urls import reverse
 from django.utils.html import format_html, format_html_join
 from django.utils.http import urlencode
-from django.utils.safestring import SafeString
 
 from crawl.models import Source
 from crawl.text import plain_line
@@ -77,7 +76,7 @@ def mark_all(context: Context, events: Iterable[int]) -> dict[str, Any]:
 
 @_part("front_tools")
 def front_tools(context: Context, events: Iterable[int], category: str | None) -> dict[str, Any]:
-    found: dict[str, Any] = {"category": category, "feed": feed_url("front", category=category)}
+    found: dict[str, Any] = {"category": category}
     if me := _me(context):
         new = me.new_events()
         found |= {
@@ -122,14 +121,12 @@ def feed_url(name: str, category: str | None = None, q: str = "") -> str:
 
 
 @register.simple_tag(takes_context=True)
-def feed_discovery(context: Context) -> SafeString:
-    """Tells a feed reader which feed goes with the page."""
+def page_feed(context: Context) -> str:
+    """The address of the feed that goes with the page."""
     match = getattr(context.get("request"), "resolver_match", None)
     page = match.view_name if match else ""
     if page == "storyline" and "storyline" in context:
-        url = reverse("feeds:storyline", args=[context["storyline"].pk])
-    elif page == "search" and context.get("query"):
-        url = feed_url("search", q=context["q"])
-    else:
-        url = feed_url("front", context.get("category") if page == "front" else None)
-    return format_html('<link rel="alternate" type="application/atom+xml" href="{}">', url)
+        return reverse("feeds:storyline", args=[context["storyline"].pk])
+    if page == "search" and context.get("query"):
+        return feed_url("search", q=context["q"])
+    return feed_url("front", context.get("category") if page == "front" else None)
