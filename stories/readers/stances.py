@@ -59,7 +59,7 @@ def choose(reader: Reader, storyline: int, stance: Stance | None) -> None:
 def followed(reader: Reader, ids: set[int]) -> list[Followed]:
     """Those with unread events first, then the latest."""
     events = marks.unread(reader, DuplicateGroup.objects.filter(storyline__in=ids))
-    unread = dict(events.values_list("storyline").annotate(Count("*")))
+    unread = dict(events.values_list("storyline").annotate(unread=Count("*")))
     newest = DuplicateGroup.objects.filter(storyline=OuterRef("pk")).order_by("-started", "-pk")
     storylines = (
         Storyline.objects.filter(pk__in=ids)
