@@ -3,7 +3,7 @@ from typing import Generic, TypeVar
 
 from django.db.models import QuerySet
 from django.http import HttpRequest
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, ConfigDict, Field
 
 from stories.api.parameters import Parameters, Row
 
@@ -13,6 +13,9 @@ Item = TypeVar("Item")
 
 
 class Page(BaseModel, Generic[Item]):
+    # A call answers with a plain `Page`, and declares a subclass to name it in the schema.
+    model_config = ConfigDict(from_attributes=True)
+
     count: int
     next: str | None
     previous: str | None
