@@ -1,13 +1,16 @@
 """Writes every article with its event and storyline, in a form that imports again."""
 
 import csv
+import io
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime
+from itertools import islice
+from operator import attrgetter
 from typing import Protocol
 
-from django.db.models import F
+from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from crawl.imports import FIELD_NAMES
@@ -27,10 +30,13 @@ class Output(Protocol):
     def write(self, text: str, /) -> object: ...
 
 
-def rows() -> Iterator[Row]:
+def rows(
+    chosen: QuerySet[Article] | None = None, body: Callable[[Article], str] = attrgetter("body")
+) -> Iterator[Row]:
     """Oldest first. One query, so that an analysis beside it can't mix two states."""
     articles = (
-        Article.objects.select_related("source")
+        (Article.objects if chosen is None else chosen)
+        .select_related("source")
         .annotate(
             event=F("membership__group"),
             storyline=F("membership__group__storyline"),
@@ -46,7 +52,7 @@ def rows() -> Iterator[Row]:
             "source": article.source.name,
             "url": article.url,
             "title": article.title,
-            "body": article.body,
+            "body": body(article),
             "published": _published(article),
             "lang": article.lang,
             "category": article.category,
@@ -63,11 +69,18 @@ def write_jsonl(rows: Iterable[Row], output: Output) -> None:
 
 
 def write_csv(rows: Iterable[Row], output: Output) -> None:
+    for chunk in csv_chunks(rows):
+        output.write(chunk)
+
+
+def csv_chunks(rows: Iterable[Row]) -> Iterator[str]:
     # Without a byte-order mark, Excel garbles every accent.
-    output.write("\ufeff")
-    writer = csv.writer(output)
-    writer.writerow(COLUMNS)
-    writer.writerows([_cell(row[column]) for column in COLUMNS] for row in rows)
+    yield "\ufeff" + ",".join(COLUMNS) + "\r\n"
+    cells = ([_cell(row[column]) for column in COLUMNS] for row in rows)
+    while some := list(islice(cells, 200)):
+        chunk = io.StringIO()
+        csv.writer(chunk).writerows(some)
+        yield chunk.getvalue()
 
 
 WRITERS = {"jsonl": write_jsonl, "csv": write_csv}

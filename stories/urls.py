@@ -1,7 +1,18 @@
 from django.urls import path
 
 from stories.api.v1 import api
-from stories.pages import article, assets, event, front, gaps, reasons, search, storyline, timeline
+from stories.pages import (
+    article,
+    assets,
+    event,
+    front,
+    gaps,
+    profiles,
+    reasons,
+    search,
+    storyline,
+    timeline,
+)
 
 urlpatterns = [
     path("", front.page, name="front"),
@@ -15,6 +26,10 @@ urlpatterns = [
     path("timeline/links/<int:earlier>/<int:later>/", timeline.link_panel, name="link_panel"),
     path("gaps/", gaps.page, name="gaps"),
     path("search/", search.page, name="search"),
+    path("search/csv/", search.download, name="search_csv"),
+    path("names/", profiles.name, name="name"),
+    path("outlets/", profiles.all_outlets, name="outlets"),
+    path("outlets/<int:pk>/", profiles.outlet, name="outlet"),
     path("api/v1/", api.urls),
     path("robots.txt", assets.robots),
     path(assets.PLOTLY_PATH, assets.plotly, name="plotly"),

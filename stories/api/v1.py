@@ -9,7 +9,7 @@ from pydantic import Field
 
 from stories.api import news
 from stories.api.docs import Reference
-from stories.api.parameters import InCategory, current_storyline, searching
+from stories.api.parameters import Id, InCategory, current_storyline, searching
 from stories.reading import reasons, timeline
 from stories.reading.selection import select
 
@@ -45,6 +45,8 @@ class TimelineFilters(InCategory):
     storyline: int | None = Field(
         None, description="The id of a storyline to show alone, in more detail."
     )
+    outlet: Id | None = Field(None, description="An outlet's id, as in /outlets/ID/.")
+    language: str = Field("", description="The articles' language, such as pt.")
 
 
 @api.get("/timeline", response=timeline.Timeline, summary="The timeline chart's data")
@@ -56,7 +58,9 @@ def get_timeline(request: HttpRequest, filters: Query[TimelineFilters]) -> timel
     storyline = filters.storyline and current_storyline(filters.storyline)
     with searching():
         selection = select(
-            filters.first, filters.last, filters.category or "", filters.q, storyline
+            *(filters.first, filters.last, filters.category or "", filters.q, storyline),
+            outlet=filters.outlet,
+            language=filters.language,
         )
     return timeline.build(selection)
 

@@ -7,6 +7,9 @@ from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
 from stories.models import Category
+from stories.reading import installation, outlets
+from stories.reading.matches import Criteria
+from stories.search.query import Query
 
 
 def _day() -> forms.DateField:
@@ -16,13 +19,32 @@ def _day() -> forms.DateField:
     )
 
 
+def _outlets() -> list[tuple[str, str]]:
+    return [(str(pk), name) for pk, name in outlets.listed().values_list("pk", "name")]
+
+
 class Filters(forms.Form):
     day = _day()
     to = _day()
     category = forms.ChoiceField(
+        label=_("Category"),
         required=False,
         choices=Category.choices,
         error_messages={"invalid_choice": _("There is no such category, so all are shown.")},
+    )
+    outlet = forms.TypedChoiceField(
+        label=_("Outlet"),
+        required=False,
+        choices=_outlets,
+        coerce=int,
+        empty_value=None,
+        error_messages={"invalid_choice": _("There is no such outlet, so all are shown.")},
+    )
+    language = forms.ChoiceField(
+        label=_("Language"),
+        required=False,
+        choices=installation.languages,
+        error_messages={"invalid_choice": _("No article is in that language, so all are shown.")},
     )
     storyline = forms.IntegerField(required=False, min_value=1)
     q = forms.CharField(required=False)
@@ -35,4 +57,17 @@ class Filters(forms.Form):
         )
 
     def value(self, name: str) -> Any:
-        return self.cleaned_data.get(name, self.fields[name].to_python(None))
+        return self.cleaned_data.get(name, self.fields[name].clean(None))
+
+    def criteria(self, query: Query | None) -> Criteria:
+        first, last = self.value("from"), self.value("to")
+        if first and last:
+            first, last = sorted((first, last))
+        return Criteria(query, *map(self.value, ("outlet", "language", "category")), first, last)
+
+    def menus(self) -> list[forms.BoundField]:
+        return [self[name] for name in ("category", "outlet", "language")]
+
+    def others(self) -> list[tuple[str, str]]:
+        """What the address says besides filters, which a change of filter keeps."""
+        return [(key, self.data[key]) for key in ("q", "name", "order", "view") if key in self.data]

@@ -1,11 +1,15 @@
 from typing import Any
 
 from django.core.paginator import Paginator
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from stories.reading import results
+from stories import exports
+from stories.pages.filters import Filters
+from stories.reading import breakdown, excerpts, matches, results
+from stories.reading.volume import Scale
+from stories.search import spelling
 from stories.search.query import QueryError, parse
 
 PAGE_SIZE = 20
@@ -13,27 +17,55 @@ PAGE_SIZE = 20
 
 @require_safe
 def page(request: HttpRequest) -> HttpResponse:
+    filters = Filters(request)
     q = request.GET.get("q", "").strip()
-    context: dict[str, Any] = {"q": q}
+    context: dict[str, Any] = {"q": q, "filters": filters, "problems": filters.problems}
     try:
         if q:
-            context |= _found(request, q)
+            context |= listing(request, filters.criteria(parse(q)))
+            if len(context["matches"]) < spelling.RARE:
+                context["suggestion"] = spelling.suggestion(q)
     except QueryError as error:
-        context["problems"] = [str(error)]
+        filters.problems.append(str(error))
     return render(request, "stories/search.html", context)
 
 
-def _found(request: HttpRequest, q: str) -> dict[str, Any]:
-    query = parse(q)
-    matches = results.matching(query)
-    totals = results.totals(matches)
+def listing(request: HttpRequest, criteria: matches.Criteria) -> dict[str, Any]:
+    """A page of the matches, and how they spread. Names and outlets have the same list."""
+    found = matches.find(criteria)
+    context: dict[str, Any] = {"criteria": criteria, "query": criteria.query, "matches": found}
+    if not found:
+        return context
     order = "newest" if request.GET.get("order") == "newest" else "coverage"
-    part = Paginator(range(totals.events), PAGE_SIZE).get_page(request.GET.get("page"))
-    start = (part.number - 1) * PAGE_SIZE
-    return {
-        "query": query,
-        "totals": totals,
-        "order": order,
+    is_folded = request.GET.get("view") != "mentions"
+    rows = len(found.distinct_events if is_folded else found)
+    part = Paginator(range(rows), PAGE_SIZE).get_page(request.GET.get("page"))
+    shown = slice(part.start_index() - 1, part.end_index())
+    scale = Scale(found.period(criteria.first, criteria.last))
+    return context | {
+        "order": order if is_folded else "mentions",
         "page": part,
-        "results": results.folded(matches, order, slice(start, start + PAGE_SIZE)),
+        "results": results.folded(found, order, shown) if is_folded else [],
+        "mentions": [] if is_folded else results.mentions(found, shown),
+        "scale": scale,
+        "volume": scale.counts(found.timestamps),
+        "by_outlet": breakdown.by_outlet(found),
     }
+
+
+@require_safe
+def download(request: HttpRequest) -> HttpResponseBase:
+    """Every match. A bad filter gets the page that names it, not a file of something else."""
+    filters = Filters(request)
+    try:
+        found = matches.find(filters.criteria(parse(request.GET.get("q", ""))))
+    except QueryError as error:
+        filters.problems.append(str(error))
+    if filters.problems:
+        return render(request, "stories/search.html", {"problems": filters.problems}, status=400)
+    rows = exports.rows(results.articles(found), body=excerpts.excerpt)
+    return StreamingHttpResponse(
+        exports.csv_chunks(rows),
+        content_type="text/csv; charset=utf-8",
+        headers={"Content-Disposition": 'attachment; filename="search.csv"'},
+    )

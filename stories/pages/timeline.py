@@ -2,7 +2,6 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_safe
 
-from stories.models import Category
 from stories.pages.filters import Filters
 from stories.pages.policy import allow_chart
 from stories.pages.responses import nothing_yet
@@ -22,22 +21,23 @@ def page(request: HttpRequest) -> HttpResponse:
     if storyline:
         storyline = redirects.storyline(storyline) or storyline
     try:
-        selection = select(first, last, category, q, storyline)
+        selection = select(
+            first, last, category, q, storyline, filters.value("outlet"), filters.value("language")
+        )
     except QueryError as error:
         filters.problems.append(str(error))
         selection = select(first, last, category, "", storyline)
     period = selection.period
     context = {
         "problems": filters.problems,
-        "categories": Category.choices,
-        "category": category,
+        "filters": filters,
         "q": q,
         "storyline": storyline and storylines.find(storyline),
         "earlier": period.shifted(-period.days),
         "later": period.shifted(period.days),
         "wider": period.widened(),
         "timeline": timeline.build(selection),
-        "keywords": keywords.of_events(selection.events),
+        "keywords": keywords.of_period(selection),
     }
     return allow_chart(render(request, "stories/timeline.html", context))
 

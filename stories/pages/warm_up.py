@@ -11,6 +11,7 @@ from django.conf import settings
 
 from stories.models import Cursor
 from stories.pages import assets
+from stories.search import vocabulary
 
 
 def warm_up() -> None:
@@ -21,5 +22,6 @@ def warm_up() -> None:
     for code in {settings.LANGUAGE_CODE, *Cursor.get().versions}:
         languages.untagged(code).read(["Newsbrowser"])
     assets.compressed_plotly()
+    vocabulary.spellings()
     # All this stays for good, and each full collection would stall a request to look through it.
     gc.freeze()

@@ -34,3 +34,10 @@ def as_one_parameter(ids: Integers) -> RawSQL:
     if connection.vendor == "postgresql":
         return RawSQL("SELECT unnest(%s::bigint[])", [ids.tolist()])
     return RawSQL("SELECT value FROM json_each(%s)", [json.dumps(ids.tolist())])
+
+
+def looked_up(wanted: Integers, keys: Integers, values: Integers) -> Integers:
+    """The value of each wanted id, or -1 where it is not among the keys."""
+    table = np.full(max(wanted.max(initial=0), keys.max(initial=0)) + 1, -1, np.int64)
+    table[keys] = values
+    return table[wanted]

@@ -1,9 +1,10 @@
 """What the installation as a whole holds."""
 
 from django.conf import settings
+from django.conf.locale import LANG_INFO
 
 from crawl.models import Article, Source
-from stories.models import DuplicateGroup
+from stories.models import Cursor, DuplicateGroup
 
 
 def shows_sample() -> bool:
@@ -16,6 +17,12 @@ def has_own_outlet() -> bool:
 
 def has_events() -> bool:
     return DuplicateGroup.objects.exists()
+
+
+def languages() -> list[tuple[str, str]]:
+    """The articles' languages, each by its code and its own name."""
+    codes = sorted(Cursor.get().versions)
+    return [(code, LANG_INFO.get(code, {}).get("name_local", code)) for code in codes]
 
 
 def article_count() -> int:

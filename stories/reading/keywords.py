@@ -3,11 +3,10 @@
 from collections import defaultdict
 from math import sqrt
 
-from django.db.models import QuerySet
-
 from dedup.keywords.candidates import Keyword, best_of_each_kind, unpack_keywords
 from dedup.keywords.pooling import pool
 from stories.models import ArticleTerms, DuplicateGroup, EventTerms
+from stories.reading.selection import Selection
 
 # In the shape of `Coverage.keywords`, each with a weight from 0 to 1.
 Keywords = dict[str, list[tuple[str, float]]]
@@ -22,9 +21,9 @@ def of_article(pk: int) -> Keywords:
     return _best_by_kind(unpack_keywords(packed) if packed else [])
 
 
-def of_events(events: QuerySet[DuplicateGroup]) -> Keywords:
-    """What sets the biggest of these events apart. A term in many storylines says little."""
-    biggest = events.order_by("-article_count", "pk").values("pk")[:_EVENTS_READ]
+def of_period(selection: Selection) -> Keywords:
+    """What sets the biggest of the selected events apart. A term in many storylines says little."""
+    biggest = selection.sizes.events[:_EVENTS_READ].tolist()
     rows = EventTerms.objects.filter(event__in=biggest).order_by("key")
     texts = []
     storylines: defaultdict[str, set[int]] = defaultdict(set)

@@ -1,21 +1,17 @@
-"""Search results, folded by event."""
+"""Search results: folded by event, or every mention."""
 
-import json
-from collections import defaultdict
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from django.db import connection
-from django.db.models import Count, Max, QuerySet
-from django.db.models.expressions import RawSQL
+import numpy as np
+from django.db.models import Count, QuerySet
 
 from crawl.models import Article
 from stories.models import DuplicateGroup, Membership
-from stories.reading import events
-from stories.search.matching import matching_articles
+from stories.reading import bulk, events
+from stories.reading.matches import Matches, among
+from stories.search.matching import matching_records
 from stories.search.query import Query
-
-ORDERS = {"coverage": ("-matches", "-newest", "group"), "newest": ("-newest", "group")}
 
 
 class Totals(NamedTuple):
@@ -32,35 +28,39 @@ class Result:
 
 
 def matching(query: Query) -> QuerySet[Membership]:
-    return Membership.objects.filter(article__in=_as_one_parameter(matching_articles(query)))
-
-
-def _as_one_parameter(ids: list[int]) -> RawSQL:
-    """A common word is in more articles than a statement may have parameters."""
-    if connection.vendor == "postgresql":
-        return RawSQL("SELECT unnest(%s::bigint[])", [ids])
-    return RawSQL("SELECT value FROM json_each(%s)", [json.dumps(ids)])
+    ids = matching_records(query)["article"]
+    return Membership.objects.filter(article__in=bulk.as_one_parameter(ids))
 
 
 def totals(matches: QuerySet[Membership]) -> Totals:
     return Totals(**matches.aggregate(articles=Count("*"), events=Count("group", distinct=True)))
 
 
-def folded(matches: QuerySet[Membership], order: str, part: slice) -> list[Result]:
-    ranked: QuerySet[Membership, Any] = (
-        matches.values_list("group")
-        .annotate(matches=Count("*"), newest=Max("article__published"))
-        .order_by(*ORDERS[order])
-    )
-    ids = [row[0] for row in ranked[part]]
-    found = defaultdict(list)
-    theirs = matches.filter(group__in=ids).order_by("article__published", "pk")
-    for group, article in theirs.values_list("group", "article"):
-        found[group].append(article)
+def folded(matches: Matches | QuerySet[Membership], order: str, part: slice) -> list[Result]:
+    """`order` is "coverage", for the most matches first, or "newest"."""
+    if not isinstance(matches, Matches):
+        matches = among(matches)
+    ids, latest, counts = np.unique(matches.events[::-1], return_index=True, return_counts=True)
+    ranked = np.lexsort((latest, -counts) if order == "coverage" else (latest,))
+    shown = events.in_order(events.with_leads(), ids[ranked[part]].tolist())
+    found = {event: matches.articles[matches.events == event.pk].tolist() for event in shown}
     best = {
-        event: event.lead_id if event.lead_id in found[event.pk] else found[event.pk][0]
-        for event in events.in_order(events.with_leads(), ids)
-        if found[event.pk]
+        event: event.lead_id if event.lead_id in own else own[0] for event, own in found.items()
     }
     articles = Article.objects.select_related("source").in_bulk(best.values())
-    return [Result(event, len(found[event.pk]), articles[pk]) for event, pk in best.items()]
+    return [
+        Result(event, len(found[event]), articles[pk])
+        for event, pk in best.items()
+        if pk in articles
+    ]
+
+
+def mentions(matches: Matches, part: slice) -> list[Membership]:
+    """The newest first."""
+    ids = matches.articles[::-1][part].tolist()
+    found = events.memberships().select_related("group").in_bulk(ids)
+    return [found[pk] for pk in ids if pk in found]
+
+
+def articles(matches: Matches) -> QuerySet[Article]:
+    return Article.objects.filter(pk__in=bulk.as_one_parameter(matches.articles))

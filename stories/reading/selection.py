@@ -2,21 +2,42 @@
 
 from dataclasses import dataclass
 from datetime import date
+from functools import cached_property
+from typing import NamedTuple
 
+import numpy as np
 from django.db.models import Max, Min, QuerySet
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from stories.models import DuplicateGroup
-from stories.reading import results
+from stories.reading import bulk, matches
+from stories.reading.bulk import Integers
 from stories.reading.events import in_category
 from stories.reading.periods import Period, newest_period
 from stories.search.query import parse
+
+
+class Sizes(NamedTuple):
+    """An entry in each array for each event, the biggest first."""
+
+    events: Integers
+    # 0 for an event that has none yet.
+    storylines: Integers
+    articles: Integers
 
 
 @dataclass(frozen=True)
 class Selection:
     period: Period
     events: QuerySet[DuplicateGroup]
+
+    @cached_property
+    def sizes(self) -> Sizes:
+        """Read once, since a month has tens of thousands of events."""
+        found = Sizes(*bulk.columns(self.events, "pk", Coalesce("storyline", 0), "article_count"))
+        order = np.lexsort((found.events, -found.articles))
+        return Sizes(*(column[order] for column in found))
 
 
 def select(
@@ -25,11 +46,20 @@ def select(
     category: str = "",
     q: str = "",
     storyline: int | None = None,
+    outlet: int | None = None,
+    language: str = "",
 ) -> Selection:
-    """Raises `QueryError` for a search that is refused."""
+    """One article of an event must meet the search, outlet and language together.
+
+    Raises `QueryError` for a search that is refused.
+    """
     events = in_category(category)
-    if q.strip():
-        events = events.filter(pk__in=results.matching(parse(q)).values("group"))
+    if q.strip() or outlet or language:
+        query = parse(q) if q.strip() else None
+        # No article is older than its event, so those before the period can't matter.
+        since = first and min(first, last or first)
+        found = matches.find(matches.Criteria(query, outlet, language, first=since))
+        events = events.filter(pk__in=bulk.as_one_parameter(found.distinct_events))
     if storyline is not None:
         events = events.filter(storyline__pk=storyline)
         span = events.aggregate(first=Min("started"), last=Max("started"))

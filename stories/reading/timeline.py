@@ -4,15 +4,15 @@ from collections import defaultdict
 from dataclasses import dataclass
 from datetime import date, datetime
 
-from django.db.models import Count, QuerySet, Sum
+import numpy as np
 from django.urls import reverse
 from django.utils import timezone
 
 from stories.models import ChainLink, DuplicateGroup, Storyline
-from stories.reading import detail, storylines
+from stories.reading import bulk, detail, storylines
 from stories.reading.detail import Arc, Point
 from stories.reading.events import listed
-from stories.reading.selection import Selection
+from stories.reading.selection import Selection, Sizes
 
 MOST_STORYLINES = 8
 MOST_EVENTS = 150
@@ -68,16 +68,11 @@ class Timeline:
 
 
 def build(selection: Selection) -> Timeline:
-    events = selection.events
-    total = Tally(
-        **events.aggregate(
-            storylines=Count("storyline", distinct=True),
-            events=Count("*"),
-            articles=Sum("article_count", default=0),
-        )
-    )
-    strands = _biggest_storylines(events)
-    bars = _bars(_chosen(events, strands, total.events))
+    sizes = selection.sizes
+    threaded = np.count_nonzero(np.bincount(sizes.storylines)[1:])
+    total = Tally(int(threaded), len(sizes.events), int(sizes.articles.sum()))
+    strands = _biggest_storylines(sizes)
+    bars = _bars(_chosen(sizes, strands))
     hidden = Tally(
         total.storylines - len({bar.storyline for bar in bars} - {None}),
         total.events - len(bars),
@@ -87,15 +82,12 @@ def build(selection: Selection) -> Timeline:
     return Timeline(period.first, period.last, total, hidden, strands, bars, _arcs(selection, bars))
 
 
-def _biggest_storylines(events: QuerySet[DuplicateGroup]) -> list[Strand]:
-    rows = list(
-        events.exclude(storyline=None)
-        .values_list("storyline")
-        .annotate(events=Count("*"), articles=Sum("article_count"))
-        .filter(events__gt=1)
-        .order_by("-articles", "storyline")[:MOST_STORYLINES]
-    )
-    found = Storyline.objects.only("name", "headline").in_bulk([row[0] for row in rows])
+def _biggest_storylines(sizes: Sizes) -> list[Strand]:
+    events, articles = np.bincount(sizes.storylines), np.bincount(sizes.storylines, sizes.articles)
+    ids = np.flatnonzero(events[1:] > 1) + 1
+    biggest = ids[np.argsort(-articles[ids], kind="stable")[:MOST_STORYLINES]].tolist()
+    rows = [(pk, int(events[pk]), int(articles[pk])) for pk in biggest]
+    found = Storyline.objects.only("name", "headline").in_bulk(biggest)
     return [
         Strand(pk, each.get_absolute_url(), storylines.name(each), each.headline, *counts)
         for pk, *counts in rows
@@ -103,13 +95,15 @@ def _biggest_storylines(events: QuerySet[DuplicateGroup]) -> list[Strand]:
     ]
 
 
-def _chosen(events: QuerySet[DuplicateGroup], strands: list[Strand], total: int) -> list[int]:
+def _chosen(sizes: Sizes, strands: list[Strand]) -> list[int]:
+    total = len(sizes.events)
     if total <= MOST_EVENTS and all(strand.events <= MOST_OF_A_STORYLINE for strand in strands):
-        return list(events.values_list("pk", flat=True))
-    ids = [strand.id for strand in strands]
+        return list(sizes.events.tolist())
+    in_strand = np.isin(sizes.storylines, [strand.id for strand in strands])
+    theirs = DuplicateGroup.objects.filter(pk__in=bulk.as_one_parameter(sizes.events[in_strand]))
     points = defaultdict(list)
     fields = ("pk", "storyline", "started", "article_count", "is_turning_point")
-    for row in events.filter(storyline__in=ids).values_list(*fields):
+    for row in theirs.order_by("storyline").values_list(*fields):
         points[row[1]].append(Point(*row))
     others = total - sum(map(len, points.values()))
     room = MOST_EVENTS - min(others, MOST_OTHERS)
@@ -118,8 +112,7 @@ def _chosen(events: QuerySet[DuplicateGroup], strands: list[Strand], total: int)
     for done, strand in enumerate(sorted(points.values(), key=len)):
         share = min((room - len(chosen)) // (len(points) - done), MOST_OF_A_STORYLINE)
         chosen += [point.id for point in detail.thinned(strand, share)]
-    rest = events.exclude(storyline__in=ids).order_by("-article_count", "pk")
-    return [*chosen, *rest.values_list("pk", flat=True)[: MOST_EVENTS - len(chosen)]]
+    return [*chosen, *sizes.events[~in_strand][: MOST_EVENTS - len(chosen)].tolist()]
 
 
 def _bars(ids: list[int]) -> list[Bar]:

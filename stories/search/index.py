@@ -14,7 +14,7 @@ from whoosh.index import create_in
 from crawl.models import Article, RevisionCounter
 from dedup.terms.extraction import language_of
 from dedup.terms.record import Text
-from stories.search import merging, storage, words
+from stories.search import merging, storage, vocabulary, words
 from stories.search.storage import State
 
 logger = logging.getLogger(__name__)
@@ -30,6 +30,7 @@ class _Document(NamedTuple):
     language: str
     title: str
     body: str
+    record: bytes
 
 
 def pending() -> int:
@@ -101,13 +102,18 @@ def _next_batch(after: int) -> list[_Document]:
     rows = (
         Article.objects.filter(revision__gt=after)
         .order_by("revision")
-        .values_list("pk", "revision", "lang", "title", "body", "terms__revision", "terms__lang")
+        .values_list(
+            *("pk", "revision", "published", "source", "lang", "title", "body"),
+            *("terms__revision", "terms__lang"),
+        )
     )[:BATCH_ARTICLES]
     batch, characters = [], 0
-    for pk, revision, stated, title, body, analysed, detected in rows.iterator(chunk_size=500):
+    for row in rows.iterator(chunk_size=500):
+        pk, revision, published, outlet, stated, title, body, analysed, detected = row
         # An article may arrive between the analysis and the indexing.
         lang = detected if analysed == revision else language_of(Text(title, body, lang=stated))
-        batch.append(_Document(pk, revision, words.stemming_language(lang), title, body))
+        record = storage.record(pk, published, outlet, lang)
+        batch.append(_Document(pk, revision, words.stemming_language(lang), title, body, record))
         characters += len(title) + len(body)
         if characters >= BATCH_CHARACTERS:
             break
@@ -120,27 +126,24 @@ def _writer() -> Any:
 
 
 def _write(batch: list[_Document]) -> None:
+    written: set[str] = set()
     with _writer() as writer:
         writer.mergetype = merging.policy(merging.BUSY_BUDGET)
         _delete_earlier_versions(writer, [document.article for document in batch])
         for document in batch:
-            writer.add_document(
-                **{storage.ARTICLE: document.article, storage.TEXT: _terms(document)}
-            )
+            parts = [words.WORD.findall(text) for text in (document.title, document.body)]
+            written.update(*parts)
+            terms = [[words.term(word, document.language) for word in part] for part in parts]
+            writer.add_document(**{storage.RECORD: document.record, storage.TEXT: terms})
+    vocabulary.add(written)
 
 
 def _delete_earlier_versions(writer: Any, articles: list[int]) -> None:
     with writer.reader() as reader:
         for segment_reader, offset in storage.segment_readers(reader):
-            for number in np.flatnonzero(np.isin(storage.article_ids(segment_reader), articles)):
+            stored = storage.records(segment_reader)["article"]
+            for number in np.flatnonzero(np.isin(stored, articles)):
                 writer.delete_document(offset + int(number))
-
-
-def _terms(document: _Document) -> list[list[bytes]]:
-    return [
-        [words.term(word, document.language) for word in words.WORD.findall(text)]
-        for text in (document.title, document.body)
-    ]
 
 
 def _compact() -> None:

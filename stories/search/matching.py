@@ -2,6 +2,8 @@
 
 import logging
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -17,26 +19,42 @@ MOST_SECONDS = 2.0
 
 
 def matching_articles(query: Query) -> list[int]:
+    return list(matching_records(query)["article"].tolist())
+
+
+def matching_records(query: Query | None) -> storage.Records:
+    """Without a query, those of all articles."""
+    with _segments() as segments:
+        return np.concatenate([storage.NO_RECORDS, *(each.records(query) for each in segments)])
+
+
+def frequencies(folded: list[str], exact: bool) -> dict[str, int]:
+    """How many articles have each word."""
+    with _segments() as segments:
+        return {
+            word: sum(len(each.records(Phrase((word,), exact))) for each in segments)
+            for word in dict.fromkeys(folded)
+        }
+
+
+@contextmanager
+def _segments() -> Iterator[list["_Segment"]]:
     state = storage.State.load()
     if state is None:
         raise _not_ready()
     deadline = time.monotonic() + MOST_SECONDS
-    found: list[int] = []
     try:
         index = storage.open_index()
         # Whoosh copies a mapped file whole as it opens it, where a search needs a few pages.
         index.storage.supports_mmap = False
         with index.reader() as reader:
-            for segment, _offset in storage.segment_readers(reader):
-                hits = _Segment(segment, state.languages, deadline).hits(query)
-                hits[list(segment.deleted_docs_set)] = False
-                found += storage.article_ids(segment)[hits].tolist()
+            leaves = storage.segment_readers(reader)
+            yield [_Segment(leaf, state.languages, deadline) for leaf, _offset in leaves]
     except QueryError:
         raise
     except Exception as error:  # Files that are damaged or being rebuilt fail in many ways.
         logger.exception("The search index could not be read")
         raise _not_ready() from error
-    return found
 
 
 def _not_ready() -> QueryError:
@@ -48,6 +66,12 @@ class _Segment:
         self.reader = reader
         self.languages = languages
         self.deadline = deadline
+        self.stored = storage.records(reader)
+
+    def records(self, query: Query | None) -> storage.Records:
+        hits = self.hits(query) if query else np.ones(len(self.stored), np.bool_)
+        hits[list(self.reader.deleted_docs_set)] = False
+        return self.stored.compress(hits)
 
     def hits(self, query: Query) -> NDArray[np.bool_]:
         """For each document, whether it matches."""
@@ -63,7 +87,7 @@ class _Segment:
             hits[self._starts(query) >> 32] = True
         else:
             for term in self._terms(query.words[0], query.exact):
-                hits[list(self.reader.postings(storage.TEXT, term).all_ids())] = True
+                hits[storage.documents(self.reader, term)] = True
         return hits
 
     def _starts(self, phrase: Phrase) -> NDArray[np.int64]:

@@ -66,9 +66,11 @@ def parse(text: str) -> Query:
 
 def as_search(keyword: str) -> str:
     """The search that finds a keyword. A single word is left free to find its other forms."""
-    if keyword.isalpha() and keyword.islower():
-        return keyword
-    return '"' + re.sub(f"[{_QUOTES}]", " ", keyword) + '"'
+    return keyword if keyword.isalpha() and keyword.islower() else quoted(keyword)
+
+
+def quoted(text: str) -> str:
+    return '"' + re.sub(f"[{_QUOTES}]", " ", text) + '"'
 
 
 def wanted(query: Query) -> Iterator[Phrase]:

@@ -4,8 +4,9 @@ import json
 import os
 from array import array
 from collections import defaultdict
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
 from dataclasses import asdict, dataclass, field
+from datetime import datetime
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -14,12 +15,19 @@ import numpy as np
 from django.conf import settings
 from numpy.typing import NDArray
 from whoosh import columns, fields, formats
+from whoosh.codec.whoosh3 import W3LeafMatcher
 from whoosh.index import open_dir
 
 # Raise it when terms or fields change: an index of another version is built again.
-VERSION = 3
+VERSION = 4
 TEXT = "text"
-ARTICLE = "article"
+RECORD = "record"
+# What results are filtered and counted by, none of which changes without a new revision.
+_RECORD = np.dtype(
+    [("article", "<i8"), ("published", "<i8"), ("outlet", "<i8"), ("language", "S8")]
+)
+Records = NDArray[np.void]
+NO_RECORDS: Records = np.empty(0, _RECORD)
 # The body's words are counted from here. So a position tells title from body, and no phrase
 # runs on from one into the other.
 BODY_START = 1 << 30
@@ -42,18 +50,39 @@ class Terms(fields.FieldType):
             yield term, len(places), 1.0, array("I", places).tobytes()
 
 
+def _blocks(segment_reader: Any, term: bytes) -> Iterator[tuple[Any, Any]]:
+    """A term's documents and their packed positions, a block at a time. Deleted ones too.
+
+    Whoosh, pinned exactly, otherwise takes several calls for each document.
+    """
+    matcher = segment_reader._terms.matcher(TEXT, term, segment_reader.schema[TEXT].format)
+    if not isinstance(matcher, W3LeafMatcher):  # The few postings that are kept with their term.
+        yield tuple(zip(*matcher.all_items(), strict=True))
+        return
+    leaf: Any = matcher
+    while leaf.is_active():
+        leaf._read_data()
+        gaps, _weights, places = leaf._data
+        yield np.cumsum(gaps), places
+        leaf._next_block()
+
+
+def documents(segment_reader: Any, term: bytes) -> NDArray[np.int64]:
+    return np.concatenate([found for found, _ in _blocks(segment_reader, term)])
+
+
 def occurrences(segment_reader: Any, term: bytes) -> NDArray[np.int64]:
     """Each use of a term in a segment, as `document << 32 | position`."""
-    postings = list(segment_reader.postings(TEXT, term).all_items())
-    documents = np.array([document for document, _ in postings], np.int64)
-    uses = np.array([len(places) // 4 for _, places in postings], np.int64)
-    positions = np.frombuffer(b"".join(places for _, places in postings), np.uint32)
-    return np.asarray(np.repeat(documents << 32, uses) | positions, np.int64)
+    found, packed = zip(*_blocks(segment_reader, term), strict=True)
+    places = list(chain.from_iterable(packed))
+    uses = np.fromiter(map(len, places), np.int64) // 4
+    positions = np.frombuffer(b"".join(places), np.uint32)
+    return np.asarray(np.repeat(np.concatenate(found) << 32, uses) | positions, np.int64)
 
 
 def schema() -> fields.Schema:
-    ids = columns.NumericColumn("q")  # type: ignore[no-untyped-call]
-    return fields.Schema(**{ARTICLE: fields.COLUMN(ids), TEXT: Terms()})
+    column = columns.FixedBytesColumn(_RECORD.itemsize)  # type: ignore[no-untyped-call]
+    return fields.Schema(**{RECORD: fields.COLUMN(column), TEXT: Terms()})
 
 
 def folder() -> Path:
@@ -69,12 +98,17 @@ def segment_readers(reader: Any) -> list[tuple[Any, int]]:
     return list(reader.leaf_readers()) if reader.doc_count_all() else []
 
 
-def article_ids(segment_reader: Any) -> NDArray[np.int64]:
-    """The article of each document in a segment."""
-    column = segment_reader.column_reader(ARTICLE, translate=False)
-    # Whoosh, pinned exactly, reads a column value by value: 1.5 ms for each thousand articles.
-    raw = column._dbfile.get(column._basepos, 8 * segment_reader.doc_count_all())
-    return np.frombuffer(raw, ">i8").astype(np.int64)
+def record(article: int, published: datetime, outlet: int, language: str) -> bytes:
+    values = (article, int(published.timestamp()), outlet, language.encode())
+    return np.array(values, _RECORD).tobytes()
+
+
+def records(segment_reader: Any) -> Records:
+    """The record of each document in a segment."""
+    column = segment_reader.column_reader(RECORD, translate=False)
+    # Whoosh reads a column value by value: 1.5 ms for each thousand articles.
+    raw = column._dbfile.get(column._basepos, _RECORD.itemsize * segment_reader.doc_count_all())
+    return np.frombuffer(raw, _RECORD)
 
 
 @dataclass

@@ -1,6 +1,6 @@
 """The timeline and the small bar charts, as the templates need them."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from django import template
 from django.utils.html import format_html
@@ -8,9 +8,14 @@ from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 
 from stories.reading.timeline import Bar, Timeline
-from stories.templatetags.wording import counted
+from stories.reading.volume import Scale
+from stories.templatetags.wording import counted, day
 
 register = template.Library()
+
+_TICKS = 5
+# The bars stand on a line this far down the chart, in percent. Dates go below it.
+_GROUND = 85
 
 
 @register.filter
@@ -50,3 +55,33 @@ def sparkline(values: list[int], peak: int = 0) -> SafeString:
         5 * len(values),
         "".join(bars),
     )
+
+
+class Column(NamedTuple):
+    address: str
+    label: str
+    shapes: SafeString
+
+
+@register.simple_tag
+def volume_chart(scale: Scale, volume: list[int]) -> dict[str, Any]:
+    """Sizes are percentages, so that the chart fits any width and its dates keep their size."""
+    width, peak = 100 / len(volume), max(*volume, 1)
+    style = "short" if scale.period.days < 300 else "plain"
+    bars = []
+    for at, (days, count) in enumerate(zip(scale.stretches, volume, strict=True)):
+        if count:
+            height = max(_GROUND * count / peak, 1)
+            shapes = _rectangle(at * width, width, _GROUND)
+            shapes += _rectangle(at * width, 0.8 * width, height)
+            dates = " – ".join(day(each, style) for each in sorted({days.first, days.last}))
+            label = f"{dates}: {counted(count, 'articles')}"
+            bars.append(Column(f"from={days.first}&to={days.last}", label, shapes))
+    marked = range(0, -(-len(volume) * 7 // 8), -(-len(volume) // _TICKS))
+    ticks = [(f"{at * width:.2f}%", day(scale.stretches[at].first, style)) for at in marked]
+    return {"peak": peak, "bars": bars, "ticks": ticks}
+
+
+def _rectangle(left: float, width: float, height: float) -> SafeString:
+    sizes = (f"{size:.2f}%" for size in (left, _GROUND - height, width, height))
+    return format_html('<rect x="{}" y="{}" width="{}" height="{}"/>', *sizes)

@@ -41,8 +41,8 @@ def publisher_url(article: Article) -> str:
 
 
 @register.simple_tag
-def marked(text: str, query: Query, language: str) -> SafeString:
-    return _with_marks(highlight(text, query, language))
+def marked(text: str, query: Query | None, language: str) -> SafeString:
+    return _with_marks(highlight(text, query, language) if query else [Piece(text, "")])
 
 
 @register.simple_tag
@@ -60,5 +60,10 @@ def _with_marks(pieces: list[Piece]) -> SafeString:
 
 
 @register.filter
-def by_kind(terms: keywords.Keywords) -> list[tuple[Any, list[tuple[str, float]]]]:
-    return [(name, terms[kind]) for kind, name in _KEYWORD_KINDS.items() if terms.get(kind)]
+def by_kind(terms: keywords.Keywords) -> list[tuple[Any, list[tuple[str, float]], bool]]:
+    """Each kind's heading, its terms, and whether they are names, which have pages."""
+    return [
+        (name, terms[kind], kind in ("people", "entities"))
+        for kind, name in _KEYWORD_KINDS.items()
+        if terms.get(kind)
+    ]

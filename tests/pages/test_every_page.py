@@ -21,6 +21,10 @@ def paths(first, second):
         "/timeline/",
         "/timeline/?q=ponte",
         "/search/?q=ponte",
+        "/search/?q=ponte&view=mentions",
+        "/names/?name=ponte",
+        "/outlets/",
+        f"/outlets/{first.lead.source_id}/",
         first.get_absolute_url(),
         second.get_absolute_url(),
         first.storyline.get_absolute_url(),
@@ -82,12 +86,17 @@ def test_query_counts_do_not_grow_with_rows(get):
 @pytest.mark.parametrize(
     "value", ["0001-01-01", "9999-12-31", "2025-02-30", "\x00", "9" * 30, "-1", "(" * 999, "%s"]
 )
-def test_no_parameter_causes_an_error_page(get, client, value):
+def test_no_parameter_causes_an_error_page(get, client, settings, value):
+    settings.OUR_OUTLET = "Jornal 0"
     storyline = saga("ponte", 2)
     index.update()
     others = storyline.get_absolute_url(), f"/articles/{storyline.events.first().lead_id}/"
-    for name in ("day", "from", "to", "category", "q", "storyline", "page", "order", "chapter"):
-        for path in ("/", "/timeline/", "/search/", *others):
+    names = "day from to category outlet language q name storyline page order view chapter"
+    for name in names.split():
+        for path in ("/search/", "/names/"):
+            get(path, **{"q": "ponte", "name": "ponte", name: value})
+        assert client.get("/search/csv/", {"q": "ponte", name: value}).status_code in (200, 400)
+        for path in ("/", "/timeline/", "/gaps/", *others):
             get(path, **{name: value})
         assert client.get("/api/v1/timeline", {name: value}).status_code in (200, 422)
 

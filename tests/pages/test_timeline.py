@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from stories.models import DuplicateGroup
 from stories.reading import detail, keywords, timeline
 from stories.reading.detail import Arc, Point
+from stories.reading.selection import select
 from stories.search import index
 from tests.pages.factories import NOW, chain, event, saga
 
@@ -91,7 +91,7 @@ def test_period_keywords_prefer_the_distinctive_and_merge_short_forms(db):
         event(keywords={"entities": [["Portugal", 1]]})
     event(outlets=3, keywords={"entities": [["Loures", 1]], "people": [["Reis", 1]]})
     event(keywords={"people": [["Ana Reis", 1]]})
-    found = keywords.of_events(DuplicateGroup.objects.all())
+    found = keywords.of_period(select())
     assert [term for term, _ in found["entities"]] == ["Loures", "Portugal"]
     assert [term for term, _ in found["people"]] == ["Ana Reis"]
 

@@ -64,3 +64,10 @@ def test_a_lost_index_is_reported_and_built_again(damage):
         find("ponte")
     index.update()
     assert find("ponte") == [only.pk]
+
+
+def test_a_word_is_found_across_blocks_of_postings():
+    made = [article("ponte nova" if n % 9 else "nova ponte") for n in range(600)]
+    index.update()
+    assert find("ponte") == [each.pk for each in made]
+    assert find('"nova ponte"') == [each.pk for each in made[::9]]

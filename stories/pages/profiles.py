@@ -1,0 +1,51 @@
+"""The pages of a person or entity, and of an outlet."""
+
+from dataclasses import replace
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_safe
+
+from stories.pages.filters import Filters
+from stories.pages.search import listing
+from stories.reading import breakdown, outlets
+from stories.reading.matches import Criteria
+from stories.search.query import QueryError, parse, quoted
+
+
+@require_safe
+def name(request: HttpRequest) -> HttpResponse:
+    written = request.GET.get("name", "").strip()
+    if not written:
+        return redirect("search")
+    filters = Filters(request)
+    context = {"name": written, "q": quoted(written)}
+    return _profile(request, filters, filters.criteria(None), context)
+
+
+@require_safe
+def outlet(request: HttpRequest, pk: int) -> HttpResponse:
+    source = get_object_or_404(outlets.listed(), pk=pk)
+    filters = Filters(request)
+    criteria = replace(filters.criteria(None), outlet=pk)
+    return _profile(request, filters, criteria, {"name": source.name, "outlet": source})
+
+
+@require_safe
+def all_outlets(request: HttpRequest) -> HttpResponse:
+    return render(request, "stories/outlets.html", {"outlets": outlets.with_sizes()})
+
+
+def _profile(
+    request: HttpRequest, filters: Filters, criteria: Criteria, context: dict[str, Any]
+) -> HttpResponse:
+    context |= {"filters": filters, "problems": filters.problems}
+    try:
+        query = parse(context["q"]) if "q" in context else None
+        context |= listing(request, replace(criteria, query=query))
+    except QueryError as error:
+        filters.problems.append(str(error))
+    if context.get("matches"):
+        context["lanes"] = breakdown.by_storyline(context["matches"], context["scale"])
+    return render(request, "stories/profile.html", context)

@@ -1,0 +1,41 @@
+"""How matching articles spread over time, outlets and storylines."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from crawl.models import Source
+from stories.models import DuplicateGroup, Storyline
+from stories.reading import bulk
+from stories.reading.matches import Matches
+from stories.reading.volume import Scale
+
+_MOST_OUTLETS = 12
+_MOST_STORYLINES = 8
+
+
+def by_outlet(matches: Matches) -> list[tuple[Source, int]]:
+    counts = np.bincount(matches.outlets)
+    busiest = np.argsort(-counts, kind="stable")[:_MOST_OUTLETS].tolist()
+    found = Source.objects.in_bulk(busiest)
+    return [(found[pk], int(counts[pk])) for pk in busiest if counts[pk] and pk in found]
+
+
+@dataclass
+class Lane:
+    storyline: Storyline
+    articles: int
+    volume: list[int]
+
+
+def by_storyline(matches: Matches, scale: Scale) -> list[Lane]:
+    """The storylines of several events that have most of the matches."""
+    threaded = DuplicateGroup.objects.filter(
+        pk__in=bulk.as_one_parameter(matches.distinct_events), storyline__event_count__gt=1
+    )
+    storylines = bulk.looked_up(matches.events, *bulk.columns(threaded, "pk", "storyline"))
+    ids, counts = np.unique(storylines[storylines >= 0], return_counts=True)
+    biggest = ids[np.argsort(-counts, kind="stable")[:_MOST_STORYLINES]].tolist()
+    found = Storyline.objects.only("name", "headline").in_bulk(biggest)
+    times = {pk: matches.timestamps[storylines == pk] for pk in biggest if pk in found}
+    return [Lane(found[pk], len(own), scale.counts(own)) for pk, own in times.items()]

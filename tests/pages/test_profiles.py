@@ -1,0 +1,38 @@
+from datetime import timedelta
+
+from crawl.models import Source
+from stories.search import index
+from tests.pages.factories import NOW, event, saga
+
+
+def lanes(response):
+    return [(lane.storyline, lane.articles) for lane in response.context["lanes"]]
+
+
+def test_a_name_has_its_volume_and_storylines(get):
+    small = saga("Chega vota", 2, NOW - timedelta(days=1), timedelta(days=1))
+    big = saga("Chega protesta", 2, outlets=2)
+    saga("Chegou o verão", 3)
+    lone = event("Chega cresce", keywords={"entities": [["Chega", 1]], "words": [["voto", 1]]})
+    index.update()
+
+    response = get("/names/", name="Chega")
+
+    assert response.context["volume"][-2:] == [1, 6]
+    assert lanes(response) == [(big, 4), (small, 2)]
+    links = get(lone.get_absolute_url()).text
+    assert 'href="/names/?name=Chega"' in links
+    assert 'href="/search/?q=voto"' in links
+    assert "No article was found" in get("/names/", name="Ninguém").text
+
+
+def test_an_outlet_has_only_its_own_articles(get, read):
+    shared = saga("Ponte", 3, outlets=2)
+    saga("Golo", 2)
+    index.update()
+    path = f"/outlets/{Source.objects.get(name='Jornal 1').pk}/"
+
+    assert lanes(get(path)) == [(shared, 3)]
+    assert "3 articles in 3 events" in read(path)
+    assert "Jornal 0 5 articles Jornal 1 3 articles" in read("/outlets/")
+    get("/outlets/999/", 404)
