@@ -25,6 +25,7 @@ def page(request: HttpRequest) -> HttpResponse:
     part = Paginator(ranked, PAGE_SIZE).get_page(request.GET.get("page"))
     shown = events.in_order(events.with_leads(), part)
     earlier, later = periods.neighbouring_days(candidates, day)
+    others = events.other_headlines(shown[0]) if shown else []
     context = {
         "problems": filters.problems,
         "categories": Category.choices,
@@ -35,7 +36,7 @@ def page(request: HttpRequest) -> HttpResponse:
         "later": later,
         "page": part,
         "events": shown,
-        "other_headlines": events.other_headlines(shown[0]) if shown else [],
+        "other_headlines": personal.from_unmuted_outlets(request, others),
         "trends": trends.of_day(candidates, day),
     }
     return render(request, "stories/front.html", context)

@@ -1,3 +1,4 @@
+from datetime import datetime
 from typing import Any
 
 from django import forms
@@ -39,6 +40,12 @@ class StorylineId(Id):
         raise forms.ValidationError(_("That storyline no longer exists."), "shown")
 
 
+def _is_in_our_era(moment: datetime) -> None:
+    """The calendar's first and last days overflow on their way to UTC."""
+    if not 2000 <= moment.year < 9000:
+        raise forms.ValidationError("Nothing was marked then.")
+
+
 class Marks(forms.Form):
     read = Ids(required=False)
     unread = Ids(required=False)
@@ -47,7 +54,7 @@ class Marks(forms.Form):
 
 
 class Undo(forms.Form):
-    marked = forms.DateTimeField()
+    marked = forms.DateTimeField(validators=[_is_in_our_era])
 
 
 class StorylineStance(forms.Form):

@@ -8,6 +8,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils.deprecation import MiddlewareMixin
 
+from crawl.models import Article
 from stories.models import DuplicateGroup
 from stories.readers import arrivals, marks, visits
 from stories.readers.models import Reader
@@ -58,3 +59,8 @@ def unmuted(
         return personal.interests.unmuted(events, category)
     reader = Reader.objects.filter(pk=request.user.pk).first() if request.user.pk else None
     return Interests.of(reader).unmuted(events, category) if reader else events
+
+
+def from_unmuted_outlets(request: HttpRequest, articles: list[Article]) -> list[Article]:
+    muted = personal.interests.muted_outlets if (personal := of(request)) else set()
+    return [article for article in articles if article.source_id not in muted]

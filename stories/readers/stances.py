@@ -6,7 +6,6 @@ now has most of them. So it goes with the larger part of a split, and outlives a
 
 from collections import defaultdict
 from dataclasses import dataclass
-from datetime import datetime
 from statistics import mode
 from uuid import uuid4
 
@@ -20,6 +19,7 @@ from stories.readers.models import Anchor, Reader, Stance
 from stories.readers.refusals import RefusalError
 
 MOST_STORYLINES = 200
+_MOST_SHOWN = 15
 _ANCHORS = 7
 
 
@@ -28,10 +28,6 @@ class Followed:
     storyline: Storyline
     unread: int
     latest: DuplicateGroup | None
-
-    @property
-    def rank(self) -> tuple[bool, datetime]:
-        return bool(self.unread), self.storyline.ended
 
 
 def by_storyline(reader: Reader) -> dict[int, Stance]:
@@ -57,20 +53,21 @@ def choose(reader: Reader, storyline: int, stance: Stance | None) -> None:
 
 
 def followed(reader: Reader, ids: set[int]) -> list[Followed]:
-    """Those with unread events first, then the latest."""
-    events = marks.unread(reader, DuplicateGroup.objects.filter(storyline__in=ids))
-    unread = dict(events.values_list("storyline").annotate(unread=Count("*")))
+    """Those with the latest news."""
     newest = DuplicateGroup.objects.filter(storyline=OuterRef("pk")).order_by("-started", "-pk")
+    recent = Storyline.objects.filter(pk__in=ids).order_by("-ended", "pk")
+    shown = list(recent.values_list("pk", flat=True)[:_MOST_SHOWN])
+    events = marks.unread(reader, DuplicateGroup.objects.filter(storyline__in=shown))
+    unread = dict(events.values_list("storyline").annotate(unread=Count("*")))
     storylines = (
-        Storyline.objects.filter(pk__in=ids)
-        .only("name", "headline", "ended")
+        recent.filter(pk__in=shown)
+        .only("name", "headline")
         .annotate(newest=Subquery(newest.values("pk")[:1]))
     )
     latest = DuplicateGroup.objects.only("headline", "started").in_bulk(
         [each.newest for each in storylines]
     )
-    found = [Followed(each, unread.get(each.pk, 0), latest.get(each.newest)) for each in storylines]
-    return sorted(found, key=lambda each: each.rank, reverse=True)
+    return [Followed(each, unread.get(each.pk, 0), latest.get(each.newest)) for each in storylines]
 
 
 def _choices(reader: Reader) -> dict[str, tuple[int, Stance]]:

@@ -10,7 +10,8 @@ _SHORTEST_QUOTE = 60
 
 
 def headline(article: Article) -> str:
-    return article.title or _opening(article.body, _HEADLINE_CHARACTERS)
+    length = min(_HEADLINE_CHARACTERS, settings.EXCERPT_CHARACTERS)
+    return article.title or _opening(article.body, length)
 
 
 def excerpt(article: Article) -> str:

@@ -60,7 +60,7 @@ def _fields(form: Form) -> dict[str, Any]:
 def _way_back(request: HttpRequest) -> str:
     path = request.POST.get("next", "")
     is_ours = path.startswith("/") and url_has_allowed_host_and_scheme(path, None)
-    return path if is_ours else reverse("readers:news")
+    return path if is_ours and path.isprintable() else reverse("readers:news")
 
 
 @action(forms.Marks)

@@ -41,6 +41,7 @@ def news(request: HttpRequest) -> HttpResponse:
         "is_cut": len(new) == visits.MOST_NEW,
         "events": events.in_order(events.with_leads(), page),
         "followed": stances.followed(me.reader, me.interests.followed),
+        "followed_count": len(me.interests.followed),
     }
     return render(request, "readers/news.html", context)
 

@@ -1,0 +1,1 @@
+from tests.readers.conftest import get, post, reader  # noqa: F401
