@@ -13,7 +13,7 @@ from stories.api import shapes
 from stories.api.paging import Page, Paged
 from stories.api.parameters import Id, InCategory, InPeriod, current_storyline, searching
 from stories.models import ChainLink, DuplicateGroup, Storyline
-from stories.reading import events, redirects, results, storylines
+from stories.reading import events, matches, redirects, results, storylines
 from stories.search.query import parse
 
 router = Router()
@@ -30,7 +30,7 @@ class StorylineFilters(Paged, InCategory, InPeriod):
 
 
 class ArticleFilters(Paged, InPeriod):
-    source: str = Field("", description="An outlet's exact name.", pattern=r"^[^\x00]*$")
+    outlet: Id | None = Field(None, description="An outlet's id, as in /outlets/ID/.")
     event: Id | None = Field(None, description="An event's id.")
     storyline: Id | None = Field(None, description="A storyline's id.")
     q: str = Field("", description="A search. Every match is listed, copies too.")
@@ -41,6 +41,8 @@ class ArticleFilters(Paged, InPeriod):
 
 class SearchFilters(Paged, InCategory, InPeriod):
     q: str = Field(description="Words, phrases, OR, -word, brackets and title:, as on the site.")
+    outlet: Id | None = Field(None, description="An outlet's id, as in /outlets/ID/.")
+    language: str = Field("", description="The articles' language, such as pt.")
     order: Literal["coverage", "newest"] = Field(
         "coverage", description="coverage (the most matching articles first) or newest."
     )
@@ -104,8 +106,8 @@ def list_articles(
 ) -> Page[shapes.PlacedArticle]:
     """Articles, the newest first. One that is waiting for the analysis has no event yet."""
     found = filters.during(Article.objects.order_by("-published", "-pk"), "published")
-    if filters.source:
-        found = found.filter(source__name=filters.source)
+    if filters.outlet:
+        found = found.filter(source=filters.outlet)
     if filters.event:
         found = found.filter(membership__group=redirects.event(filters.event) or filters.event)
     if filters.storyline:
@@ -128,17 +130,23 @@ def get_article(request: HttpRequest, id: PathId) -> shapes.PlacedArticle:
 def search(request: HttpRequest, filters: Query[SearchFilters]) -> Page[shapes.Result]:
     """Matching articles, folded by event. `matches` counts them, and `best` is one of them."""
     with searching():
-        matches = filters.during(results.matching(parse(filters.q)), "article__published")
-    if filters.category:
-        matches = matches.filter(group__category=filters.category)
-    count = results.totals(matches).events
+        criteria = matches.Criteria(
+            parse(filters.q),
+            filters.outlet,
+            filters.language,
+            filters.category or "",
+            filters.first,
+            filters.last,
+        )
+        found = matches.find(criteria)
+    count = len(found.distinct_events)
     items = [
         shapes.Result(
             event=shapes.Event.of(each.event),
             matches=each.matches,
             best=shapes.Article.of(each.best),
         )
-        for each in results.folded(matches, filters.order, filters.part(count))
+        for each in results.folded(found, filters.order, filters.part(count))
     ]
     return filters.around(request, count, items)
 

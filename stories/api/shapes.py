@@ -15,6 +15,7 @@ from stories.templatetags.reading import publisher_url
 class Article(BaseModel):
     id: int
     source: str
+    outlet: int
     url: str | None
     headline: str
     excerpt: str
@@ -27,6 +28,7 @@ class Article(BaseModel):
         return cls(
             id=article.pk,
             source=article.source.name,
+            outlet=article.source_id,
             url=publisher_url(article) or None,
             headline=excerpts.headline(article),
             excerpt=excerpts.excerpt(article),

@@ -8,7 +8,7 @@ import logging
 import smtplib
 import time
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from datetime import date
 
 from django.conf import settings
@@ -19,7 +19,7 @@ from django.utils import timezone, translation
 
 from stories.readers import arrivals
 from stories.readers.models import Outcome, Reader, SavedSearch
-from stories.reading import results
+from stories.reading import matches, results
 from stories.search import storage
 from stories.search.query import QueryError, parse
 
@@ -66,19 +66,23 @@ def send_due() -> None:
         if time.monotonic() > deadline:
             return
         with translation.override(reader.language or settings.LANGUAGE_CODE):
-            saved = reader.searches.filter(in_digest=True)
+            saved = reader.searches.filter(in_digest=True).select_related("outlet")
             _send(reader, now.date(), [_section(search, index.revision) for search in saved])
 
 
 def _section(search: SavedSearch, indexed_revision: int) -> Section:
     until = arrivals.complete_until(search.covered, indexed_revision)
     try:
-        matches = results.matching(parse(search.query))
+        query = parse(search.query)
+        every = matches.find(
+            matches.Criteria(query, search.outlet_id, search.language, search.category)
+        )
     except QueryError as error:
         return Section(search, search.covered, problem=str(error))
-    new = matches.filter(pk__gt=search.covered, pk__lte=until)
+    is_new = (search.covered < every.articles) & (every.articles <= until)
+    new = matches.Matches(*(getattr(every, column.name)[is_new] for column in fields(every)))
     found = results.folded(new, "coverage", slice(MOST_EVENTS))
-    return Section(search, until, results.totals(new).events, found)
+    return Section(search, until, len(new.distinct_events), found)
 
 
 def _send(reader: Reader, day: date, sections: list[Section]) -> None:

@@ -76,6 +76,9 @@ class OutletMute(forms.Form):
 
 class Search(forms.Form):
     q = forms.CharField(required=False)
+    category = forms.ChoiceField(choices=Category.choices, required=False)
+    outlet = forms.ModelChoiceField(Source.objects.all(), required=False)
+    language = forms.SlugField(max_length=35, required=False)
 
 
 class Row(forms.Form):

@@ -5,6 +5,8 @@ Article ids rise in order of arrival, so one id says how far a reader or a diges
 
 from django.conf import settings
 from django.db import models
+from django.db.models.functions import Coalesce
+from django.utils.http import urlencode
 
 from crawl.models import Article, Source
 from stories.models import Category
@@ -97,16 +99,39 @@ class MutedOutlet(models.Model):
 class SavedSearch(models.Model):
     reader = models.ForeignKey(Reader, models.CASCADE, related_name="searches")
     query = models.TextField()
+    # The search page's filters, less its days.
+    category = models.CharField(max_length=10, choices=Category, blank=True)
+    outlet = models.ForeignKey(Source, models.CASCADE, null=True, related_name="+")
+    language = models.CharField(max_length=35, blank=True)
     in_digest = models.BooleanField(default=True)
     # The next digest has the matches that arrived after this article.
     covered = models.PositiveBigIntegerField()
 
     class Meta:
         ordering = ["pk"]
-        constraints = [models.UniqueConstraint(name="saved_once", fields=["reader", "query"])]
+        constraints = [
+            models.UniqueConstraint(
+                *("reader", "query", "category", "language"),
+                Coalesce("outlet", 0, output_field=models.BigIntegerField()),
+                name="saved_once",
+            )
+        ]
 
     def __str__(self) -> str:
         return self.query
+
+    @property
+    def parameters(self) -> str:
+        """As in the address of its page or its feed."""
+        filters = {"category": self.category, "outlet": self.outlet_id, "language": self.language}
+        return urlencode(
+            {"q": self.query} | {key: value for key, value in filters.items() if value}
+        )
+
+    @property
+    def filters(self) -> str:
+        names = self.get_category_display(), self.outlet.name if self.outlet else "", self.language
+        return ", ".join(filter(None, names))
 
     def move(self, old: int, new: int) -> None:
         """Changes `covered` in the database, unless the reader has restarted it meanwhile."""

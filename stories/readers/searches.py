@@ -6,28 +6,34 @@ from django.utils.translation import gettext as _
 
 from crawl.text import plain_line
 from stories.readers import arrivals
-from stories.readers.models import Reader
+from stories.readers.models import Reader, SavedSearch
 from stories.readers.refusals import RefusalError
 from stories.search.query import QueryError, parse
 
 MOST_SEARCHES = 30
 
 
+def draft(q: str, category: str = "", outlet: int | None = None, language: str = "") -> SavedSearch:
+    return SavedSearch(query=plain_line(q), category=category, outlet_id=outlet, language=language)
+
+
 @transaction.atomic
-def save(reader: Reader, text: str) -> None:
-    query = plain_line(text)
+def save(reader: Reader, search: SavedSearch) -> None:
+    if is_saved(reader, search):
+        return
     try:
-        parse(query)
+        parse(search.query)
     except QueryError as error:
         raise RefusalError(str(error)) from error
-    if reader.searches.exclude(query=query).count() >= MOST_SEARCHES:
+    if reader.searches.count() >= MOST_SEARCHES:
         message = _("You can save up to %(most)d searches. Delete one first.")
         raise RefusalError(message % {"most": MOST_SEARCHES})
-    reader.searches.get_or_create(query=query, defaults={"covered": arrivals.newest()})
+    search.reader, search.covered = reader, arrivals.newest()
+    search.save()
 
 
-def is_saved(reader: Reader, text: str) -> bool:
-    return reader.searches.filter(query=plain_line(text)).exists()
+def is_saved(reader: Reader, search: SavedSearch) -> bool:
+    return any(search.parameters == saved.parameters for saved in reader.searches.all())
 
 
 def delete(reader: Reader, pk: int) -> None:

@@ -45,6 +45,9 @@ def test_wrong_addresses(get):
     for path in ("categories/gossip", "storylines/1", f"storylines/{'9' * 30}"):
         get(f"/feeds/{path}.atom", status=404)
     assert "at least one word" in get("/feeds/search.atom", status=400).text
+    event()
+    index.update()
+    assert "outlet" in get("/feeds/search.atom", status=400, q="ponte", outlet=99).text
 
 
 def test_an_unchanged_feed_is_not_sent_again(get, client):

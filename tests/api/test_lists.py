@@ -63,7 +63,7 @@ def test_filters(api):
     assert ids(api("storylines", **middle)) == [bridge.pk]
     assert ids(api("storylines", min_events=1)) == [bridge.pk, other.storyline_id]
     assert ids(api("storylines", category="sport")) == []
-    assert ids(api("articles", event=other.pk, source="Jornal 0")) == [other.lead_id]
+    assert ids(api("articles", event=other.pk, outlet=other.lead.source_id)) == [other.lead_id]
     assert ids(api("articles", storyline=bridge.pk, after=0)) == [first.lead_id, second.lead_id]
     assert api("articles", q="greve")["count"] == 2
     assert ids(api("search", q="ponte OR greve", order="newest"))[0] == second.pk

@@ -5,6 +5,7 @@ from django.core import serializers
 from django.test import Client
 
 from stories.readers.models import Token
+from stories.search import index
 from tests.pages.factories import event
 
 FOR_PROGRAMS = ["/feeds/front.atom", "/api/v1/events", "/api/v1/openapi.json"]
@@ -51,6 +52,10 @@ def test_only_a_feed_takes_it_in_the_address_and_never_repeats_it(secret, post):
     assert "Ponte" in feed.text
     assert "Jogo" not in feed.text
     assert secret not in feed.text
+    index.update()
+    found = Client().get("/feeds/search.atom", {"q": "ponte", "token": secret}).text
+    assert "<entry>" in found
+    assert secret not in found
     assert "private" in feed["Cache-Control"]
     assert Client().get("/api/v1/events", {"token": secret}).status_code == 401
 

@@ -37,6 +37,7 @@ def test_a_muted_outlet_takes_only_the_events_that_no_other_has(post, get, read)
     post("choices/outlet", outlet=outlet, muted="on")
     assert headlines(get("/")) == {"De todos"}
     assert "Escândalo" not in read("/")
+    assert "You have muted this outlet" in read(f"/outlets/{outlet}/")
 
     post("choices/outlet", outlet=outlet)
     assert headlines(get("/")) == {"Só dele", "De todos"}

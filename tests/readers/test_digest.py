@@ -1,5 +1,7 @@
+import re
 import smtplib
 from datetime import timedelta
+from html import unescape
 
 import pytest
 from django.core.mail.backends.locmem import EmailBackend
@@ -65,6 +67,23 @@ def test_each_new_match_is_sent_once_and_at_most_one_mail_a_day(days, mailoutbox
     assert "There was nothing new" in read("/reader/searches/")
 
 
+def test_a_search_keeps_its_filters(days, mailoutbox, post, get, reader):
+    post("searches/delete", id=reader.searches.get().pk)
+    outlet = news("Ponte velha", source="Diário").lead.source_id
+    page = get("/search/", q="ponte", outlet=outlet).text
+    form = page.partition('action="/reader/searches/save/"')[2].partition("</form>")[0]
+    post("searches/save", **dict(re.findall(r'name="(\w+)" value="(.*?)"', form)))
+    news("Ponte fecha", source="Diário")
+    news("Ponte reabre")
+    digests.send_due()
+
+    feed = re.search(r'class="feed" href="(.+?)"', get("/reader/searches/").text)[1]
+    for text in (mailoutbox[0].body, get(unescape(feed)).text):
+        assert "Ponte fecha" in text
+        assert "Ponte reabre" not in text
+    assert "== ponte (Diário) ==" in mailoutbox[0].body
+
+
 def test_two_workers_at_once_send_one(days, mailoutbox, monkeypatch):
     news("Ponte fecha")
 
@@ -107,7 +126,7 @@ def test_news_that_could_not_be_searched_yet_comes_the_next_day(days, mailoutbox
     index.update()
     days(1)
     with monkeypatch.context() as patch:
-        patch.setattr(digests.results, "matching", failing(QueryError("Too broad.")))
+        patch.setattr(digests.matches, "find", failing(QueryError("Too broad.")))
         digests.send_due()
     days(1)
     digests.send_due()

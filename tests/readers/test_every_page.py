@@ -22,7 +22,7 @@ from tests.readers.habits import EVERYTHING, stay_away
 
 PAGES = ["/reader/", *(f"/reader/{name}/" for name in ("choices", "searches", "read", "tokens"))]
 ADDRESSES = [f"/reader/{pattern.pattern}" for pattern in urls.urlpatterns]
-FIELDS = "read unread storyline until marked stance category outlet q id email name next"
+FIELDS = "read unread storyline until marked stance category outlet q id email name next language"
 MARKUP = "<img src=x>\"' ponte"
 
 
@@ -83,7 +83,7 @@ def test_buttons_need_a_login_and_a_csrf_token(reader):
 
 def test_another_readers_rows_are_out_of_reach(post):
     other = visits.record(User.objects.create_user("rui").pk)
-    searches.save(other, "segredo")
+    searches.save(other, searches.draft("segredo"))
     tokens.create(other, "segredo")
 
     for path in ("searches/digest", "searches/delete"):

@@ -5,8 +5,18 @@ from django.views.decorators.http import conditional_page, require_safe
 
 from stories.models import Category
 from stories.pages.feeds import atom
+from stories.pages.filters import Filters
 from stories.readers import personal
-from stories.reading import events, front, installation, periods, redirects, results, storylines
+from stories.reading import (
+    events,
+    front,
+    installation,
+    matches,
+    periods,
+    redirects,
+    results,
+    storylines,
+)
 from stories.search.query import QueryError, parse
 
 ENTRIES = 50
@@ -44,10 +54,18 @@ def storyline(request: HttpRequest, pk: int) -> HttpResponse:
 @require_safe
 @conditional_page
 def search(request: HttpRequest) -> HttpResponse:
-    q = request.GET.get("q", "").strip()
+    q, filters = request.GET.get("q", "").strip(), Filters(request)
     try:
-        found = results.folded(results.matching(parse(q)), "newest", slice(ENTRIES))
+        found = matches.find(filters.criteria(parse(q)))
     except QueryError as error:
-        return HttpResponseBadRequest(str(error), content_type="text/plain; charset=utf-8")
-    entries = [(each.event, each.best) for each in found]
-    return atom.response(request, q, reverse("search", query={"q": q}), entries)
+        return _refusal(str(error))
+    if filters.errors:
+        return _refusal(f"Bad parameter: {', '.join(filters.errors)}")
+    newest = results.folded(found, "newest", slice(ENTRIES))
+    asked = {name: value for name, value in request.GET.items() if name in filters.fields}
+    entries = [(each.event, each.best) for each in newest]
+    return atom.response(request, q, reverse("search", query=asked), entries)
+
+
+def _refusal(reason: str) -> HttpResponse:
+    return HttpResponseBadRequest(reason, content_type="text/plain; charset=utf-8")

@@ -1,4 +1,5 @@
 import django.db.models.deletion
+import django.db.models.functions.comparison
 from django.conf import settings
 from django.db import migrations, models
 
@@ -204,8 +205,37 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("query", models.TextField()),
+                (
+                    "category",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("politics", "Politics"),
+                            ("economy", "Economy"),
+                            ("world", "World"),
+                            ("society", "Society"),
+                            ("local", "Local"),
+                            ("health", "Health"),
+                            ("education", "Education"),
+                            ("science", "Science and technology"),
+                            ("culture", "Culture"),
+                            ("sport", "Sport"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("language", models.CharField(blank=True, max_length=35)),
                 ("in_digest", models.BooleanField(default=True)),
                 ("covered", models.PositiveBigIntegerField()),
+                (
+                    "outlet",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="crawl.source",
+                    ),
+                ),
                 (
                     "reader",
                     models.ForeignKey(
@@ -218,7 +248,16 @@ class Migration(migrations.Migration):
             options={
                 "ordering": ["pk"],
                 "constraints": [
-                    models.UniqueConstraint(fields=("reader", "query"), name="saved_once")
+                    models.UniqueConstraint(
+                        models.F("reader"),
+                        models.F("query"),
+                        models.F("category"),
+                        models.F("language"),
+                        django.db.models.functions.comparison.Coalesce(
+                            "outlet", 0, output_field=models.BigIntegerField()
+                        ),
+                        name="saved_once",
+                    )
                 ],
             },
         ),

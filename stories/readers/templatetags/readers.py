@@ -8,12 +8,12 @@ from django.middleware.csrf import get_token
 from django.template import Context
 from django.urls import reverse
 from django.utils.html import format_html, format_html_join
-from django.utils.http import urlencode
 
 from crawl.models import Source
 from crawl.text import plain_line
 from stories.models import DuplicateGroup, Storyline
 from stories.readers import marks, personal, searches, visits
+from stories.readers.models import SavedSearch
 
 Tag = TypeVar("Tag", bound=Callable[..., dict[str, Any]])
 
@@ -104,8 +104,14 @@ def storyline_tools(context: Context, storyline: Storyline) -> dict[str, Any]:
 @_part("search_tools")
 def search_tools(context: Context, q: str) -> dict[str, Any]:
     me = _me(context)
-    is_saved = me and searches.is_saved(me.reader, q)
-    return {"me": me, "q": q, "is_saved": is_saved, "feed": feed_url("search", q=q)}
+    search = _shown_search(context, q)
+    is_saved = me and searches.is_saved(me.reader, search)
+    return {"me": me, "search": search, "is_saved": is_saved, "feed": search_feed(search)}
+
+
+def _shown_search(context: Context, q: str) -> SavedSearch:
+    criteria = context["criteria"]
+    return searches.draft(q, criteria.category, criteria.outlet, criteria.language)
 
 
 @_part("outlet_tools")
@@ -113,11 +119,9 @@ def outlet_tools(context: Context, outlet: Source) -> dict[str, Any]:
     return {"me": _me(context), "outlet": outlet}
 
 
-@register.simple_tag
-def feed_url(name: str, category: str | None = None, q: str = "") -> str:
-    if category:
-        return reverse("feeds:category", args=[category])
-    return reverse(f"feeds:{name}") + (f"?{urlencode({'q': q})}" if q else "")
+@register.filter
+def search_feed(search: SavedSearch) -> str:
+    return f"{reverse('feeds:search')}?{search.parameters}"
 
 
 @register.simple_tag(takes_context=True)
@@ -128,5 +132,7 @@ def page_feed(context: Context) -> str:
     if page == "storyline" and "storyline" in context:
         return reverse("feeds:storyline", args=[context["storyline"].pk])
     if page == "search" and context.get("query"):
-        return feed_url("search", q=context["q"])
-    return feed_url("front", context.get("category") if page == "front" else None)
+        return search_feed(_shown_search(context, context["q"]))
+    if page == "front" and context.get("category"):
+        return reverse("feeds:category", args=[context["category"]])
+    return reverse("feeds:front")

@@ -102,8 +102,10 @@ def mute_outlet(reader: Reader, outlet: Source, muted: bool) -> None:
 
 
 @action(forms.Search)
-def save_search(reader: Reader, q: str) -> None:
-    searches.save(reader, q)
+def save_search(
+    reader: Reader, q: str, category: str, outlet: Source | None, language: str
+) -> None:
+    searches.save(reader, searches.draft(q, category, outlet.pk if outlet else None, language))
 
 
 @action(forms.Row)

@@ -82,7 +82,7 @@ def saved_searches(request: HttpRequest) -> HttpResponse:
         return redirect("readers:searches")
     context = {
         "reader": reader,
-        "searches": reader.searches.all(),
+        "searches": reader.searches.select_related("outlet"),
         "form": form,
         "missing": digests.missing_settings(),
         "hour": f"{settings.DIGEST_HOUR:02}:00",
