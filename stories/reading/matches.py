@@ -5,7 +5,6 @@ from datetime import UTC, date, datetime, timedelta
 from functools import cached_property
 
 import numpy as np
-from django.db.models import QuerySet
 from django.utils import timezone
 
 from stories.models import Membership
@@ -63,13 +62,6 @@ def find(criteria: Criteria) -> Matches:
     """Leaves out articles that are in no event yet. Raises `QueryError` for a refused search."""
     found = _filtered(matching_records(criteria.query), criteria)
     return _in_order(found, _events_of(found["article"], criteria.category))
-
-
-def among(members: QuerySet[Membership]) -> Matches:
-    """For matches that were narrowed down in the database."""
-    found = matching_records(None)
-    events = bulk.looked_up(found["article"], *bulk.columns(members, "article", "group"))
-    return _in_order(found, events)
 
 
 def _in_order(found: Records, events: Integers) -> Matches:

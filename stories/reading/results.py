@@ -1,22 +1,16 @@
 """Search results: folded by event, or every mention."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
-from django.db.models import Count, QuerySet
+from django.db.models import QuerySet
 
 from crawl.models import Article
 from stories.models import DuplicateGroup, Membership
 from stories.reading import bulk, events
-from stories.reading.matches import Matches, among
+from stories.reading.matches import Matches
 from stories.search.matching import matching_records
 from stories.search.query import Query
-
-
-class Totals(NamedTuple):
-    articles: int
-    events: int
 
 
 @dataclass
@@ -32,14 +26,8 @@ def matching(query: Query) -> QuerySet[Membership]:
     return Membership.objects.filter(article__in=bulk.as_one_parameter(ids))
 
 
-def totals(matches: QuerySet[Membership]) -> Totals:
-    return Totals(**matches.aggregate(articles=Count("*"), events=Count("group", distinct=True)))
-
-
-def folded(matches: Matches | QuerySet[Membership], order: str, part: slice) -> list[Result]:
+def folded(matches: Matches, order: str, part: slice) -> list[Result]:
     """`order` is "coverage", for the most matches first, or "newest"."""
-    if not isinstance(matches, Matches):
-        matches = among(matches)
     ids, latest, counts = np.unique(matches.events[::-1], return_index=True, return_counts=True)
     ranked = np.lexsort((latest, -counts) if order == "coverage" else (latest,))
     shown = events.in_order(events.with_leads(), ids[ranked[part]].tolist())
