@@ -17,7 +17,7 @@ from benchmarks.harness.options import Options
 from benchmarks.harness.sets import Row, published
 from benchmarks.harness.tables import print_table
 from benchmarks.harness.usage import Usage
-from benchmarks.pages import serving
+from benchmarks.reading.server import serving
 from dedup.parallel import usable_cores
 
 _MORE_ARTICLES = 100
@@ -86,7 +86,7 @@ def first_run(installation: Installation, rows: list[Row]) -> Iterator[Figure]:
 
 
 def more_articles(installation: Installation, batches: dict[str, list[Row]]) -> Iterator[Figure]:
-    with serving(installation.folder):
+    with serving(installation):
         for name, rows in batches.items():
             _wait_until(lambda: _is_idle(installation))
             installation.manage("import_articles", installation.write(rows))

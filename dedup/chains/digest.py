@@ -79,7 +79,6 @@ def _digest(chains: Chains, events: Array, chapters: Array, headlines: list[Head
         return Digest("", keywords[0][0], [], articles.tolist(), [0], [], [])
     weight = articles * _centrality(chains, events)
     turning = outline.turning_points(hours, weight, chains.vectors[events])
-    main = sorted(turning[1:], key=lambda at: -weight[at])[:3]
     chapter_names, chapters = _named_chapters(chains, events, chapters, headlines)
     return Digest(
         name=_name(chains, events, headlines),
@@ -88,7 +87,7 @@ def _digest(chains: Chains, events: Array, chapters: Array, headlines: list[Head
         articles=articles.tolist(),
         chapters=chapters.tolist(),
         turning_points=turning if len(events) > 2 else [],
-        summary=sorted({turning[0], *main, outline.latest(hours, weight)}),
+        summary=outline.summary(hours, weight, turning),
     )
 
 

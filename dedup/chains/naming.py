@@ -35,7 +35,9 @@ def name_for(headlines: list[tuple[Sentence, float]], subject: Subject) -> str:
             support[keys] += weight
     repeated = {keys for keys, texts in spellings.items() if texts.total() > 1}
     merits = {
-        keys: sum(subject.weights.get(key, 0) for key in set(keys)) * support[keys] ** 0.3
+        keys: sum(subject.weights.get(key, 0) for key in set(keys))
+        * support[keys] ** 0.22
+        * _form(spellings[keys])
         for keys in spellings
         if keys in repeated or not repeated
     }
@@ -51,6 +53,11 @@ def name_for(headlines: list[tuple[Sentence, float]], subject: Subject) -> str:
             phrases.append(text[0].upper() + text[1:])
             used.update(keys)
     return " · ".join(phrases)
+
+
+def _form(spellings: Counter[str]) -> float:
+    """A lone common word makes a poor name."""
+    return 0.7 if any(text.islower() and " " not in text for text in spellings) else 1
 
 
 def _phrases(headline: Sentence, subject: Subject) -> Iterator[tuple[tuple[int, ...], str]]:

@@ -48,8 +48,11 @@ class _Seen:
         return bool(wanted in self._pairs[np.searchsorted(self._pairs, wanted) :][:1])
 
 
-def what_is_new(texts: list[Text], earlier_tokens: bytes) -> Novelty:
-    """`texts` are an event's articles with their languages; the tokens, all that came before."""
+def what_is_new(texts: list[Text], earlier_tokens: bytes, quotable: int) -> Novelty:
+    """`texts` are an event's articles with their languages; the tokens, all that came before.
+
+    Sentences come from the first `quotable` characters of a body.
+    """
     seen = _Seen(earlier_tokens)
     names: list[tuple[tuple[int, ...], Extract]] = []
     numbers: list[tuple[tuple[int, ...], Extract]] = []
@@ -67,7 +70,12 @@ def what_is_new(texts: list[Text], earlier_tokens: bytes) -> Novelty:
                 names.append((keys[-1:], Extract(name, at)))
         for line, sentence in zip(written, article, strict=True):
             numbers += [(keys, Extract(figure, at)) for keys, figure in _figures(sentence, seen)]
-            if is_whole(line) and not line.endswith("?") and _is_news(sentence, seen):
+            if (
+                is_whole(line)
+                and not line.endswith("?")
+                and line in text.body[:quotable]
+                and _is_news(sentence, seen)
+            ):
                 sentences.append(({word.key for word in _content(sentence)}, Extract(line, at)))
     # Among many articles, what only one mentions is seldom the news.
     least = 1 if len(texts) < _MANY_ARTICLES else 2
@@ -91,12 +99,16 @@ def _figures(sentence: Sentence, seen: _Seen) -> Iterator[tuple[tuple[int, ...],
             continue
         if gaps[at + 1].startswith("%"):
             yield (word.key,), f"{word.form}%"
-        elif after[0] is words[at + 1] and gaps[at + 1] in ("", " ") and not after[0].capital:
+        elif after[0] is words[at + 1] and _is_unit(after[0], gaps[at + 1]):
             is_amount = [one.form for one in words[at + 2 : at + 3]] == ["de"] and at + 3 < len(
                 words
             )
             end = at + 4 if is_amount and after[0].form.startswith(("mil", "bil")) else at + 2
             yield (word.key,), sentence.written(at, end)
+
+
+def _is_unit(word: Word, gap: str) -> bool:
+    return word.form.isalpha() and not word.capital and gap == " " * word.form[0].islower()
 
 
 def _is_news(sentence: Sentence, seen: _Seen) -> bool:

@@ -6,7 +6,7 @@ from scipy.cluster.hierarchy import DisjointSet
 from dedup.arrays import Array, Matrix, Pairs, codes, totals
 
 MAX_TURNING_POINTS = 7
-_OPENING_SHARE, _OPENING_WEIGHT = 0.2, 3
+_SUBSTANTIAL_SHARE, _SUBSTANTIAL_WEIGHT = 0.2, 3
 _MAX_CHAPTERS = 10
 _LEAST_CHAPTER_ARTICLES = 12
 _LEAST_CHAPTER_EVENTS = 3
@@ -45,8 +45,7 @@ def turning_points(hours: Array, weights: Array, vectors: Matrix) -> list[int]:
     count = min(MAX_TURNING_POINTS, round(len(hours) ** 0.5 + 0.5))
     reach = max(np.ptp(hours) / count, 1)
     # A passing mention often comes days before an affair begins in earnest.
-    start = hours[np.argmax(weights >= min(weights.max() * _OPENING_SHARE, _OPENING_WEIGHT))]
-    chosen = [_weightiest_near(hours, weights, start)]
+    chosen = [_weightiest_near(hours, weights, hours[_are_substantial(weights)][0])]
     merit = weights * (np.arange(len(hours)) > chosen[0])
     while len(chosen) < count:
         likeness = vectors @ vectors[chosen[-1]].toarray().ravel()
@@ -59,8 +58,18 @@ def turning_points(hours: Array, weights: Array, vectors: Matrix) -> list[int]:
     return sorted(chosen)
 
 
-def latest(hours: Array, weights: Array) -> int:
-    return _weightiest_near(hours, weights, hours[-1])
+def summary(hours: Array, weights: Array, turning: list[int]) -> list[int]:
+    """The opening, the main turning point of each third of the rest, and the latest real news."""
+    opening, *later = turning
+    thirds = np.array_split(np.array(later, dtype=np.int64), 3)
+    main = [int(third[weights[third].argmax()]) for third in thirds if len(third)]
+    latest = _weightiest_near(hours, weights, hours[_are_substantial(weights)][-1])
+    return sorted({opening, *main, latest})
+
+
+def _are_substantial(weights: Array) -> Array:
+    substantial: Array = weights >= min(weights.max() * _SUBSTANTIAL_SHARE, _SUBSTANTIAL_WEIGHT)
+    return substantial
 
 
 def _weightiest_near(hours: Array, weights: Array, hour: float) -> int:

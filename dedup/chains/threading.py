@@ -8,6 +8,7 @@ from dedup.arrays import Array, Features, Pairs, dots, entries, nearest
 from dedup.chains.gists import GistVectors
 from dedup.events.grouping import Decision
 from dedup.events.profiles import Gist
+from dedup.keywords.candidates import EMPTY_RARITY, FULL_RARITY
 from dedup.keywords.categories import CATEGORIES
 from dedup.learning.merging import Groups, Judge, Space, merge_groups
 from dedup.text.kinds import Kind
@@ -19,7 +20,7 @@ LONGEST_HORIZON_DAYS = 400
 ENOUGH_EVENTS = 3000
 # The kinds of event that follow no one affair.
 LONERS = (Kind.ROUNDUP, Kind.BULLETIN)
-THRESHOLD = 0.48
+THRESHOLD = 0.5
 UNTHREADED = -1
 
 _NEIGHBOURS = 6
@@ -59,10 +60,32 @@ class Horizon(GistVectors):
     def features(self, groups: Groups, pairs: Pairs) -> Features:
         return (
             groups.compare(pairs)
+            | self._cores(groups, pairs)
             | self._close_events(groups, pairs)
             | self._times(groups, pairs)
             | self._subjects(groups, pairs)
         )
+
+    def _cores(self, groups: Groups, pairs: Pairs) -> Features:
+        """Compares the terms that most of each side's events have, without the horizon's IDF.
+
+        That IDF would hide the very words of a crisis that fills the news.
+        """
+        overlap, columns = groups.overlap(pairs), groups.centroids.indices
+        telling = np.maximum(np.minimum(self.rarity, FULL_RARITY) - EMPTY_RARITY, 0)[columns]
+        core = groups.usual**2 * telling
+        smaller, larger = overlap.shares(core)
+        return {
+            "cores": overlap.cosine(core),
+            "smaller_core_covered": smaller,
+            "larger_core_covered": larger,
+            "core_words": overlap.cosine(core * self.views["common_words"][columns]),
+            "core_names": overlap.cosine(core * self.views["names"][columns]),
+            "wording": overlap.cosine(groups.usual * telling),
+            "commonest_shared": overlap.max(
+                groups.usual[overlap.left] * groups.usual[overlap.right] * telling[overlap.left]
+            ),
+        }
 
     def _close_events(self, groups: Groups, pairs: Pairs) -> Features:
         close = groups.members @ self._close @ groups.members.T

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
+from scipy.sparse.csgraph import connected_components
 
 from dedup.arrays import (
     TINY,
@@ -17,10 +18,11 @@ from dedup.arrays import (
     with_values,
 )
 from dedup.events.copies import find_copies
+from dedup.events.series import SAME_INSTALMENT_HOURS, find_instalments
 from dedup.learning.linkage import average_linkage
 from dedup.learning.merging import Groups, Judge, Space, merge_groups
 from dedup.learning.network import shipped
-from dedup.pairs.features import MAX_HOURS_APART, candidates, pair_features
+from dedup.pairs.features import MAX_HOURS_APART, candidates, hours_apart, pair_features
 from dedup.terms.record import Report
 from dedup.terms.window import Window
 
@@ -29,6 +31,8 @@ MERGE_THRESHOLD = 0.48
 _NEIGHBOURS = 5
 _LEAST_COSINE = 0.12
 _NEGLIGIBLE = 0.02
+# A group with this share of instalments is itself one.
+_DAILY_SHARE = 0.2
 
 Decision = Callable[[Features], Array]
 
@@ -58,23 +62,29 @@ def group_events(window: Window, model: EventModel) -> Array:
 class ScoredWindow:
     def __init__(self, window: Window, pairs: Pairs, scores: Array) -> None:
         self.window = window
-        # Opinion, round-ups and bulletins join nothing but their own copies, so they can't bridge.
-        copies = find_copies(window, pairs)
-        joinable = window.is_report[pairs.left] & window.is_report[pairs.right]
-        self.pairs = pairs
-        self.scores = np.where(joinable, scores, copies)
-        self._graph = pairs.graph(self.scores, window.size)
-        self._sure = pairs.graph(self.scores**4, window.size)
-        self._compared = pairs.graph(np.ones(pairs.size), window.size)
         idf = window.idf[window.counts.indices]
         self._titles = unit_rows(with_values(window.counts, window.in_title * idf))
         self._openings = unit_rows(with_values(window.counts, window.in_opening * idf))
+        self._instalments = find_instalments(window, self._titles, pairs)
+        same_day = hours_apart(window, pairs) <= SAME_INSTALMENT_HOURS
+        self._copies = pairs.only(find_copies(window, pairs) & same_day)
+        # Opinion, round-ups and bulletins join nothing but their own copies, so they can't bridge.
+        joinable = window.is_report[pairs.left] & window.is_report[pairs.right]
+        joinable &= same_day | ~(self._instalments[pairs.left] | self._instalments[pairs.right])
+        self.pairs = pairs
+        self.scores = scores * joinable
+        self._graph = pairs.graph(self.scores, window.size)
+        self._sure = pairs.graph(self.scores**4, window.size)
+        self._compared = pairs.graph(np.ones(pairs.size), window.size)
 
     def cores(self) -> Array:
         kept = self.scores > _NEGLIGIBLE
-        return average_linkage(
-            self.window.size, self.pairs.only(kept), self.scores[kept], CORE_THRESHOLD
-        )
+        size = self.window.size
+        labels = average_linkage(size, self.pairs.only(kept), self.scores[kept], CORE_THRESHOLD)
+        # Copies are one event however many they are, which the learned decisions haven't seen.
+        joined = Pairs(labels[self._copies.left], labels[self._copies.right])
+        cores: Array = connected_components(joined.graph(np.ones(joined.size), size))[1]
+        return cores[labels]
 
     def merge(self, judge: Judge) -> Array:
         window = self.window
@@ -97,7 +107,11 @@ class ScoredWindow:
 
     def may_merge(self, groups: Groups, pairs: Pairs) -> Array:
         reports, hours = groups.total(self.window.is_report) > 0, groups.mean(self.window.hours)
-        near = np.abs(hours[pairs.left] - hours[pairs.right]) <= MAX_HOURS_APART
+        daily = groups.mean(self._instalments) >= _DAILY_SHARE
+        reach = np.where(
+            daily[pairs.left] | daily[pairs.right], SAME_INSTALMENT_HOURS, MAX_HOURS_APART
+        )
+        near = np.abs(hours[pairs.left] - hours[pairs.right]) <= reach
         allowed: Array = reports[pairs.left] & reports[pairs.right] & near
         return allowed
 

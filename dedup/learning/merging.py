@@ -51,6 +51,9 @@ class Groups:
         self._having = sums.data.imag
         self.sums = with_values(sums, sums.data.real)
         self.centroids = unit_rows(self.sums)
+        # Along the centroids' entries: the share of the group's items that have the term.
+        self.usual = self._having / self.sizes[row_numbers(sums)]
+        self._overlap: Overlap | None = None
 
     def total(self, values: Array) -> Array:
         return totals(self.labels, values, self.count)
@@ -72,8 +75,13 @@ class Groups:
         swapped = self.sizes[left] >= self.sizes[right]
         return Pairs(np.where(swapped, right, left), np.where(swapped, left, right))
 
+    def overlap(self, pairs: Pairs) -> Overlap:
+        if self._overlap is None or self._overlap.pairs is not pairs:
+            self._overlap = Overlap(self.centroids, pairs)
+        return self._overlap
+
     def compare(self, pairs: Pairs) -> Features:
-        overlap = Overlap(self.centroids, pairs)
+        overlap = self.overlap(pairs)
         weights, columns = self.centroids.data, self.centroids.indices
         rows = row_numbers(self.centroids)
         products = weights[overlap.left] * weights[overlap.right]
@@ -91,7 +99,7 @@ class Groups:
         places = np.log1p(ranks(ends, both)).reshape(2, -1)
         crowd = np.log1p(totals(ends, both, self.count))
         lengths = np.sqrt(totals(rows, self.sums.data**2, self.count))
-        usual = self._having / self.sizes[rows]
+        usual = self.usual
         everywhere = totals(columns, self._having, self.centroids.shape[1])[overlap.columns]
         sides = (
             ("smaller", pairs.left, overlap.left, overlap.right),

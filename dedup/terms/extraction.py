@@ -62,7 +62,10 @@ def typed_names(articles: list[list[Sentence]], language: Language) -> list[list
         for article in articles
     ]
     types = language.name_types({forms for names in spelled for _, forms in names})
-    return [_settle([(name, forms, *types[forms]) for name, forms in names]) for names in spelled]
+    return [
+        _settle(article, [(name, forms, *types[forms]) for name, forms in names])
+        for article, names in zip(articles, spelled, strict=True)
+    ]
 
 
 def _extract(texts: list[Text], language: Language) -> list[Terms]:
@@ -92,13 +95,17 @@ def _forms(article: list[Sentence], name: Name) -> tuple[str, ...]:
     return tuple([word.form for word in article[name.sentence].words[name.start : name.end]])
 
 
-def _settle(names: list[tuple[Name, tuple[str, ...], NameType, int]]) -> list[TypedName]:
+def _settle(
+    article: list[Sentence], names: list[tuple[Name, tuple[str, ...], NameType, int]]
+) -> list[TypedName]:
     """Drops a person's title, and knows a lone surname by the full name in the same article."""
     people = [forms[start:] for _, forms, of, start in names if of is NameType.PERSON]
     surnames = {forms[-1] for forms in people if len(forms) > 1}
     settled: list[TypedName] = []
     for name, forms, of, start in names:
-        if of is NameType.PERSON:
+        if of is NameType.PERSON and _is_fixture(article[name.sentence], name):
+            settled.append((name, NameType.OTHER))
+        elif of is NameType.PERSON:
             # "o líder do PS José Luís Carneiro": the party is no part of the name.
             party = len(forms) - start > 2 and len(forms[start]) > 1 and forms[start].isupper()
             settled.append((name._replace(start=name.start + start + party), of))
@@ -107,6 +114,14 @@ def _settle(names: list[tuple[Name, tuple[str, ...], NameType, int]]) -> list[Ty
         else:
             settled.append((name, NameType.OTHER if start else of))
     return settled
+
+
+def _is_fixture(sentence: Sentence, name: Name) -> bool:
+    """The recogniser takes "Sporting-Arouca" and "Gil Vicente-FC Porto" for people."""
+    words = sentence.words[name.start : name.end]
+    has_acronym = any(len(word.form) > 1 and word.form.isupper() for word in words)
+    hyphenated = "-" in sentence.gaps[name.start + 1 : name.end]
+    return hyphenated and words[0].capital and (len(words) == 2 or has_acronym)
 
 
 def _tokens(article: list[Sentence], names: list[TypedName]) -> bytes:

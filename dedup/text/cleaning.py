@@ -55,7 +55,7 @@ _NOTICE = re.compile(
             r"^(?:assine|subscreva|suscríbete|suscribite|subscribe|sign up|log in|faça login)\b",
             r"(?:enable javascript|ative o javascript|disable your ad ?blocker)",
             r"(?:todos os direitos|todos los derechos) reservados|all rights reserved",
-            r"aparece(?:u)? primeiro em|appeared first on|^o conteúdo .* aparece",
+            r"aparece(?:u)? primeiro em|appeared first on",
             r"有料会員|会員限定|会員登録|続きを読む|無断転載",
         ]
     )
@@ -63,8 +63,10 @@ _NOTICE = re.compile(
 # Far quicker than the notices themselves, and spares nearly every sentence that search.
 _NOTICE_HINT = re.compile(
     "cookie|priva|assin|su[bs]+cr|contin|leyendo|sign up|log ?in|javascript|blocker|reserv"
-    "|primeiro em|first on|^o conteúdo|会員|続き|無断"
+    "|primeiro em|first on|会員|続き|無断"
 )
+# WordPress ends a summary with "The post <title> appeared first on ...", often cut short.
+_FEED_FOOTER = re.compile(r"(?:O conteúdo|O post|The post|La entrada) (.{1,15})")
 _TITLE_SUFFIX = re.compile(r" [-–—|] ([^-–—|]{2,40})$")
 
 
@@ -94,7 +96,7 @@ def sentences(title: str, body: str, source: str = "") -> list[str]:
             paragraph = paragraph[dateline.end() :]
         if paragraph != title:
             parts = _SENTENCE_END.split(paragraph)
-            found.update((part, None) for part in parts if part and not _is_notice(part))
+            found.update((part, None) for part in parts if part and not _is_notice(part, title))
     return list(found)[:MAX_SENTENCES]
 
 
@@ -111,6 +113,9 @@ def _tidy(text: str) -> str:
     return " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).split())
 
 
-def _is_notice(sentence: str) -> bool:
+def _is_notice(sentence: str, title: str) -> bool:
+    footer = _FEED_FOOTER.match(sentence)
+    if footer and title and title.startswith(footer[1].rstrip(".…")):
+        return True
     lower = sentence.lower()
     return bool(_NOTICE_HINT.search(lower) and _NOTICE.search(lower))

@@ -61,7 +61,7 @@ class Language:
         if len(self._words) > _MAX_REMEMBERED:
             self._words.clear()
         pieces = [_WORD.split(_INNER_CHARACTER.sub(r"\1\1", text)) for text in sentences]
-        self._learn({form for parts in pieces for form in parts[1::2]} - self._words.keys())
+        self._learn({form for parts in pieces for form in parts[1::2]}.difference(self._words))
         word = self._words.__getitem__
         return [Sentence(list(map(word, parts[1::2])), parts[:-1:2]) for parts in pieces]
 

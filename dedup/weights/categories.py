@@ -7,10 +7,12 @@ from pathlib import Path
 
 import numpy as np
 from scipy.sparse import csr_matrix, diags, hstack
+from scipy.stats import entropy
+from sklearn.naive_bayes import ComplementNB
 from sklearn.preprocessing import normalize
 from sklearn.svm import LinearSVC
 
-from dedup.arrays import Array, Matrix
+from dedup.arrays import Array, Matrix, membership
 from dedup.keywords.categories import CATEGORIES, clue_matrix, clues, form_key
 from dedup.keywords.sections import stated_category
 from dedup.terms.extraction import language_of, read
@@ -22,10 +24,12 @@ from dedup.weights.corpus import MODEL_LABELLED, Corpus
 _MADE_UP_TEXTS = 300
 _VECTOR_WORDS = 80_000
 # Turns the classifier's margins into something like log-odds.
-_SHARPNESS = 4
-_WEIGHT_STEP = 0.25
-# Full texts are few outlets' and far longer than most of what is classified.
-_FULL_TEXT_WEIGHT = 0.3
+_SHARPNESS = 3.5
+_WEIGHT_STEP = 0.2
+_LONGEST_SUMMARY = 500
+_ENOUGH_SUMMARIES = 400
+_VECTOR_WEIGHT = 0.7
+_BAYES_WEIGHT = 0.2
 
 
 def fit_categories(corpora: list[Corpus], out: Path) -> None:
@@ -40,41 +44,59 @@ def fit_categories(corpora: list[Corpus], out: Path) -> None:
     ]
     for lang, typical in words.items():
         examples = [example for example in stated if language_of(example[0]) == lang]
-        model = fit_language(examples + _made_up(typical), languages.language(lang))
+        model = fit_language(examples, _made_up(typical), languages.language(lang))
         np.savez_compressed(out / f"categories-{lang}.npz", allow_pickle=False, **model)
 
 
-def fit_language(examples: list[tuple[Text, str]], language: Language) -> dict[str, Array]:
-    texts = [text for text, _ in examples]
+def fit_language(
+    stated: list[tuple[Text, str]], made_up: list[tuple[Text, str]], language: Language
+) -> dict[str, Array]:
+    texts = [text for text, _ in stated + made_up]
+    targets = np.array([CATEGORIES.index(category) for _, category in stated + made_up])
     found = [clues(article) for article in read(texts, language)]
     seen, counts = np.unique(np.concatenate([np.array(one) for one in found]), return_counts=True)
-    vector_keys, vectors = _word_vectors(language)
-    keys = np.union1d(seen[counts >= 3], vector_keys).astype(np.uint32)
+    vector_keys, table = _word_vectors(language)
+    keys = np.union1d(seen[counts >= 2], vector_keys).astype(np.uint32)
+    vectors = np.zeros((len(keys), table.shape[1]), dtype=np.float32)
+    vectors[np.searchsorted(keys, vector_keys)] = table
     matrix = clue_matrix(found, keys)
-    having = np.bincount(matrix.indices, minlength=len(keys))
-    idf = np.log((len(texts) + 2) / (having + 2)) / 6
-    matrix = matrix @ diags(idf)
+    weights, bias = _fit(matrix, targets, vectors)
 
-    # Word vectors reach words that no example has. The classifier is linear in them, so they
-    # fold into a weight for each word, and the product needs no vectors to run.
-    places = (np.searchsorted(keys, vector_keys), np.arange(len(vector_keys)))
-    to_vectors = csr_matrix((np.ones(len(vector_keys)), places), (len(keys), len(vector_keys)))
-    inputs: Matrix = hstack([matrix, csr_matrix(matrix @ to_vectors @ vectors)], format="csr")
-    classifier = LinearSVC(C=0.8, random_state=0).fit(
-        inputs,
-        [CATEGORIES.index(category) for _, category in examples],
-        sample_weight=[_FULL_TEXT_WEIGHT if len(text.body) > 500 else 1 for text in texts],
-    )
-    own, shared = np.split(classifier.coef_.T, [len(keys)])
-    weights = (own + to_vectors @ (vectors @ shared)) * idf[:, None] * _SHARPNESS
-    steps = np.clip(np.round(weights / _WEIGHT_STEP), -127, 127).astype(np.int8)
+    # Full texts and word lists are needed for the rarer categories, but blur the others.
+    summaries = np.flatnonzero([len(text.body) <= _LONGEST_SUMMARY for text, _ in stated])
+    plentiful = np.flatnonzero(np.bincount(targets[summaries]) >= _ENOUGH_SUMMARIES)
+    if len(plentiful) > 2:
+        rows = summaries[np.isin(targets[summaries], plentiful)]
+        weights[:, plentiful], bias[plentiful] = _fit(matrix[rows], targets[rows], vectors)
+
+    steps = np.clip(np.round(weights * _SHARPNESS / _WEIGHT_STEP), -127, 127).astype(np.int8)
     used = steps.any(axis=1)
     return {
         "keys": keys[used],
         "weights": steps[used],
         "step": np.array(_WEIGHT_STEP),
-        "bias": (classifier.intercept_ * _SHARPNESS).round(3),
+        "bias": (bias * _SHARPNESS).round(3),
     }
+
+
+def _fit(matrix: Matrix, targets: Array, vectors: Array) -> tuple[Array, Array]:
+    """A linear SVC and Naive Bayes, added up into one weight for each clue and category."""
+    counts = ((matrix > 0).T @ membership(np.unique(targets, return_inverse=True)[1]).T).toarray()
+    idf = np.log((len(targets) + 2) / (counts.sum(axis=1) + 2)) / 6
+    # A clue counts for more the more it leans to one category.
+    leaning = normalize(counts / counts.sum(axis=0) * counts.sum(axis=0).mean() + 0.7, norm="l1")
+    telling = np.sqrt(np.log(counts.shape[1]) - entropy(leaning, axis=1) + 0.3)
+    matrix = matrix @ diags(idf)
+    # Word vectors reach words that no example has. The classifier is linear in them, so they
+    # fold into each word's weights, and the product needs no vectors to run.
+    vectors = vectors * _VECTOR_WEIGHT
+    inputs = hstack([matrix @ diags(telling), csr_matrix(matrix @ vectors)], format="csr")
+    classifier = LinearSVC(random_state=0).fit(inputs, targets)
+    own, shared = np.split(classifier.coef_.T, [len(idf)])
+    bayes = ComplementNB(alpha=0.03).fit(matrix, targets).feature_log_prob_.T
+    bayes = (bayes - bayes.mean(axis=1, keepdims=True)) * counts.any(axis=1, keepdims=True)
+    weights = own * telling[:, None] + vectors @ shared + _BAYES_WEIGHT * bayes
+    return weights * idf[:, None], classifier.intercept_
 
 
 def _made_up(typical: dict[str, str]) -> list[tuple[Text, str]]:

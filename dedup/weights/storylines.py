@@ -3,8 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from datetime import timedelta
-from functools import partial
-from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -25,7 +23,7 @@ from dedup.weights.corpus import Corpus, article_id
 from dedup.weights.examples import agreement, label_counts
 from dedup.weights.replay import replay_events, windows
 
-_FIRST_CUTS = (0.45, 0.3)
+_FIRST_CUT = 0.38
 _LEAD_IN = timedelta(days=7)
 
 
@@ -105,19 +103,20 @@ def replay_storylines(
 
 
 def fit_storylines(archives: list[Archive]) -> Network:
-    """Starts from a strict and a loose cut on the cosine, then learns from its own results."""
+    """Starts from a cut on the cosine, then learns from where its own choices lead."""
     examples: list[Examples] = []
-    for archive, least in product(archives, _FIRST_CUTS):
-        replay_storylines(archive, partial(_by_cosine, least), examples)
-    for _ in range(2):
-        decision = fit_network(examples, members=1, penalty=0.1, epochs=4)
+    decision: Decision = _by_cosine
+    for members in (1, 1, 1, 5):
         for archive in archives:
             replay_storylines(archive, decision, examples)
-    return fit_network(examples, penalty=0.2, epochs=4)
+        decision = network = fit_network(
+            examples, hidden=(64, 32), members=members, penalty=0.05, epochs=4
+        )
+    return network
 
 
-def _by_cosine(least: float, features: Features) -> Array:
-    return features["centroids"] / least * threading.THRESHOLD
+def _by_cosine(features: Features) -> Array:
+    return features["centroids"] / _FIRST_CUT * threading.THRESHOLD
 
 
 def fit_links(archives: list[Archive], storylines: Decision) -> Network:

@@ -13,20 +13,31 @@ from stories.models import DuplicateGroup, EventTerms, Membership, SectionCatego
 
 # In 255ths. Below this, no category is better than a wild guess.
 _SURE_ENOUGH = 80
+# Home news may be of any category but "world", which the classifier guesses for any disaster.
+HOME = "home"
+_HOME_SECTIONS = {"nacional", "pais", "national", "国内"}
 
 
 def section_map() -> dict[str, str]:
     return DEFAULT_MAP | dict(SectionCategory.objects.values_list("section", "category"))
 
 
+def vote_of(sections: tuple[str, ...], mapping: dict[str, str]) -> str:
+    """An article's stated category, else HOME, else nothing."""
+    is_home = not _HOME_SECTIONS.isdisjoint(map(section_key, sections))
+    return stated_category(sections, mapping) or (HOME if is_home else "")
+
+
 def category_of(stated: list[str], likelihoods: bytes) -> str:
     """Each article votes for its stated category, or else as the classifier does for the event."""
     # The half breaks a tie between stated categories.
-    unstated = stated.count("") + 0.5
+    unstated = stated.count("") + stated.count(HOME) + 0.5
     votes = {
         name: stated.count(name) * 255 + unstated * likelihood
         for name, likelihood in zip(CATEGORIES, likelihoods, strict=True)
     }
+    if HOME in stated:
+        votes["world"] = stated.count("world") * 255
     best = max(votes, key=votes.__getitem__)
     return best if best in stated or max(likelihoods) >= _SURE_ENOUGH else ""
 
@@ -52,7 +63,7 @@ def _changed_categories(key: str, sections: dict[str, str]) -> dict[int, str]:
     for chunk in chunks(concerned):
         stated = defaultdict(list)
         for event, own, tags in members.filter(group__in=chunk):
-            stated[event].append(stated_category((own, *tags), sections))
+            stated[event].append(vote_of((own, *tags), sections))
         gists = EventTerms.objects.filter(pk__in=chunk)
         for event, likelihoods, stored in gists.values_list("pk", "categories", "event__category"):
             if (category := category_of(stated[event], bytes(likelihoods))) != stored:

@@ -12,13 +12,12 @@ from crawl.models import Article
 from dedup.chains.cues import stored_cues
 from dedup.events.profiles import Profile, profile_events
 from dedup.keywords.candidates import Keyword, pack_keywords
-from dedup.keywords.sections import stated_category
 from dedup.terms.record import Report
 from dedup.terms.window import Window
 from dedup.text import cleaning
 from stories.analysis import rows, terms
 from stories.analysis.addresses import retire
-from stories.analysis.categories import category_of
+from stories.analysis.categories import category_of, vote_of
 from stories.analysis.regrouping import Regrouping
 from stories.analysis.rows import Row, chunks
 from stories.models import ChainLink, Cue, DuplicateGroup, EventTerms, Membership, Storyline
@@ -93,7 +92,7 @@ def _summary(
     profile: Profile, lead: int, details: dict[int, _Details], sections: dict[str, str]
 ) -> Row:
     articles, (title, opening, source, *_) = details.values(), details[lead]
-    stated = [stated_category((one.category, *one.tags), sections) for one in articles]
+    stated = [vote_of((one.category, *one.tags), sections) for one in articles]
     return {
         "lead_id": lead,
         "headline": cleaning.headline(title, source) or _stand_in_headline(opening),

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from django.conf import settings
 from django.db.models import F
 
 from crawl.models import Article
@@ -41,5 +42,5 @@ def what_is_new(event: DuplicateGroup) -> Novelty | None:
         .order_by("published", "identity")[:_ARTICLES_READ]
     )
     texts = [text_of(article)._replace(lang=article.language) for article in articles]
-    found = novelty.what_is_new(texts, b"".join(tokens))
+    found = novelty.what_is_new(texts, b"".join(tokens), settings.EXCERPT_CHARACTERS)
     return Novelty(*([Extract(text, articles[at]) for text, at in kind] for kind in found))

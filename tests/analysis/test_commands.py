@@ -2,7 +2,7 @@ import pytest
 from django.core.management import CommandError
 
 from dedup.text import downloads
-from stories.analysis.categories import category_of
+from stories.analysis.categories import category_of, vote_of
 from stories.models import Membership, PendingDay
 from tests.analysis.news import analyse, command, report, reports, store
 from tests.analysis.results import assert_sound
@@ -116,6 +116,12 @@ def test_stated_categories_outvote_the_classifier_and_a_wild_guess_is_none():
     assert category_of(["sport"], sure_of_politics) == "sport"
     assert category_of(["sport", "", ""], sure_of_politics) == "politics"
     assert category_of([""], unsure) == ""
+
+
+def test_home_news_is_not_guessed_to_be_foreign():
+    world_or_society = bytes([0, 0, 150, 90, 0, 0, 0, 0, 0, 0])
+    assert category_of([vote_of(("Últimas",), {})], world_or_society) == "world"
+    assert category_of([vote_of(("País",), {}), ""], world_or_society) == "society"
 
 
 @pytest.fixture

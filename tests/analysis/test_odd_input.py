@@ -86,7 +86,6 @@ def test_hundreds_of_identical_articles_are_marked_as_copies():
     assert set(DuplicateGroup.objects.values_list("text_count", flat=True)) == {1}
 
 
-@pytest.mark.xfail(strict=True, raises=AssertionError, reason="The decisions keep them apart.")
 def test_a_crowd_of_copies_is_one_event():
     one_outlet = [report(f"a{n}", hour=n / 10, source="Gazeta") for n in range(30)]
     analyse(one_outlet + [report(f"b{n}", "bank", hour=n / 30) for n in range(300)])

@@ -76,10 +76,10 @@ def test_turning_points_skip_a_passing_mention_and_take_the_peaks():
 
 def test_what_is_new_leaves_out_what_the_storyline_has_said():
     earlier = b"".join(terms.tokens for terms in read(AFFAIR[:2]))
-    found = what_is_new([AFFAIR[2]._replace(lang="pt")], earlier)
+    found = what_is_new([AFFAIR[2]._replace(lang="pt")], earlier, quotable=280)
     assert [[extract.text for extract in kind] for kind in found] == [
         ["Betolima"],
         ["4 milhões de euros"],
         ["A construtora Betolima vai substituir o pilar danificado por uma estrutura metálica."],
     ]
-    assert what_is_new([AFFAIR[1]._replace(lang="pt")], earlier) == ([], [], [])
+    assert what_is_new([AFFAIR[1]._replace(lang="pt")], earlier, quotable=280) == ([], [], [])

@@ -40,6 +40,12 @@ def test_the_same_words_two_days_later_are_another_event():
     assert groups([BRIDGE[0], BRIDGE[0]], hours=[0, 48]) == [[0], [1]]
 
 
+def test_yesterdays_and_todays_market_close_stay_apart():
+    close = Text("Bolsa de Valdorca fecha a subir com a banca", "O índice VAL20 ganhou terreno.")
+    texts = [close._replace(source=source) for source in ("Vale", "Serra", "Vale", "Serra")]
+    assert groups(texts + OTHERS, hours=[0, 1, 24, 25, 26, 27, 28])[:2] == [[0, 1], [2, 3]]
+
+
 def test_two_fires_stay_apart():
     def fire(place, district, crew):
         return [

@@ -32,6 +32,7 @@ def names(*lines, lang="pt"):
         "By TOM MURPHY, AP Health Writer\n",
         "Published : 25 Aug 2025, 00:03\n",
         "Título\n",
+        "O conteúdo Título...\n",
         "Este artigo é exclusivo para assinantes. ",
         "We use cookies to improve your experience.\n",
         "Leia também: outra coisa qualquer\n",
