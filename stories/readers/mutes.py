@@ -2,12 +2,15 @@
 
 from dataclasses import dataclass
 
+import numpy as np
 from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models.expressions import RawSQL
 
 from crawl.models import Source
 from stories.models import DuplicateGroup, Membership
 from stories.readers import stances
 from stories.readers.models import Reader, Stance
+from stories.reading import bulk
 
 
 @dataclass(frozen=True)
@@ -41,8 +44,13 @@ class Interests:
         if self.muted_outlets:
             members = Membership.objects.filter(group=OuterRef("pk"))
             wanted &= Q(Exists(members.exclude(article__source__in=self.muted_outlets)))
-        kept = events.filter(Q(storyline__in=self.followed) | wanted)
-        return kept.exclude(storyline__in=self.muted_storylines)
+        kept = events.filter(Q(storyline__in=_many(self.followed)) | wanted)
+        return kept.exclude(storyline__in=_many(self.muted_storylines))
+
+
+def _many(ids: set[int]) -> RawSQL:
+    """Django would prepare each id anew for each of a page's queries."""
+    return bulk.as_one_parameter(np.fromiter(ids, np.int64))
 
 
 def set_category(reader: Reader, category: str, is_muted: bool) -> None:
