@@ -1,45 +1,27 @@
 // Draws one chart and answers the pointer and the keyboard.
 
+import { emphasis } from "./emphasis.js";
 import { figure } from "./figure.js";
-import { stamp } from "./geometry.js";
 import { keyboard } from "./keyboard.js";
 import { panel } from "./panel.js";
 import { zoom } from "./zoom.js";
 
 const CONFIG = { displayModeBar: false, showSendToCloud: false, showTips: false, doubleClick: false, locale: "page" };
-const FADED = { scatter: 0.24, bar: 0.42 };
 
 export async function chart(element, data) {
-  const draw = () => figure(data, element.clientWidth, element.dataset.axis);
+  const draw = () => figure(data, element.clientWidth, element.clientHeight, element.dataset.axis);
   let drawn = draw();
   await Plotly.newPlot(element, drawn.traces, drawn.layout, CONFIG);
 
   const showDetails = panel(document.getElementById("panel"), element.dataset.panels);
-  const legend = [...document.querySelectorAll(".legend [data-storyline]")];
-  // Arcs can be traced only with one storyline in full colour, so the chart opens on the biggest.
-  const leading = data.events.filter(({ storyline }) => storyline === data.storylines[0]?.id);
-  const biggest = (leading.length ? leading : data.events).reduce((one, other) => (other.articles > one.articles ? other : one));
+  const emphasise = emphasis(element, data.storylines);
   // What the chart returns to when the pointer leaves it.
-  let kept = { event: biggest.id };
-
-  function emphasise(storyline, event) {
-    const strand = data.storylines.some(({ id }) => id === storyline) ? storyline : "other";
-    const isFaded = (id) => storyline !== undefined && id !== strand;
-    for (const item of legend) item.classList.toggle("faded", isFaded(Number(item.dataset.storyline)));
-    const marker = event && {
-      type: "circle", xref: "x", yref: "y2", xsizemode: "pixel", ysizemode: "pixel",
-      xanchor: stamp(event.x), yanchor: event.articles,
-      x0: -4, x1: 4, y0: -4, y1: -12, fillcolor: getComputedStyle(element).color, line: { width: 0 },
-    };
-    const opacity = drawn.traces.map((trace) => (isFaded(trace.meta) ? FADED[trace.type] : 1));
-    Plotly.update(element, { opacity }, { shapes: marker ? [marker] : [] });
-  }
+  let kept = { event: opening(data, drawn.events).id };
 
   function show(subject) {
     if (!subject) return emphasise();
-    const event = drawn.events.get(subject.event ?? subject.later);
-    emphasise(event.storyline, subject.event && event);
     showDetails(subject);
+    emphasise(drawn.events.get(subject.event ?? subject.later).storyline, drawn.outline(subject));
   }
 
   element.on("plotly_hover", ({ points }) => show(points[0].customdata));
@@ -49,16 +31,24 @@ export async function chart(element, data) {
     if ("xaxis.range[0]" in change) zoom(change["xaxis.range[0]"], change["xaxis.range[1]"]);
   });
   keyboard(element, data, () => kept, (subject) => show((kept = subject)));
-  for (const item of legend) {
+  for (const item of document.querySelectorAll(".legend [data-storyline]")) {
     for (const type of ["mouseenter", "focusin"]) item.addEventListener(type, () => emphasise(Number(item.dataset.storyline)));
     for (const type of ["mouseleave", "focusout"]) item.addEventListener(type, () => show(kept));
   }
 
   show(kept);
 
-  return function redraw() {
+  return async function redraw() {
     drawn = draw();
-    Plotly.react(element, drawn.traces, { ...drawn.layout, width: element.clientWidth }, CONFIG);
+    await Plotly.react(element, drawn.traces, { ...drawn.layout, width: element.clientWidth }, CONFIG);
     show(kept);
   };
+}
+
+/** Arcs can be traced only with one storyline in full colour, so the chart opens on the one with most. */
+function opening(data, events) {
+  const arcs = ({ id }) => data.links.filter(({ later }) => events.get(later).storyline === id).length;
+  const [leading] = data.storylines.toSorted((one, other) => arcs(other) - arcs(one));
+  const own = data.events.filter(({ storyline }) => storyline === leading?.id);
+  return (own.length ? own : data.events).reduce((one, other) => (other.articles > one.articles ? other : one));
 }

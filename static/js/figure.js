@@ -21,7 +21,7 @@ export function locale() {
 }
 
 /** A trace's `meta` names its storyline, and a point's `customdata` its event or link. */
-export function figure(data, width, axisTitle) {
+export function figure(data, width, fullHeight, axisTitle) {
   const range = [Date.parse(data.first), Date.parse(data.last) + DAY];
   const pixel = (range[1] - range[0]) / (width - MARGIN.l - MARGIN.r);
   const places = slots(data.events.map((event) => wallClock(event.started)), range, pixel);
@@ -30,6 +30,7 @@ export function figure(data, width, axisTitle) {
   const deepest = Math.max(4, ...data.events.map((event) => event.articles));
   const length = ({ ends }) => Math.abs(ends[1].x - ends[0].x);
   const longest = Math.max(...links.map(length), (range[1] - range[0]) / 10);
+  const height = (link) => (length(link) / longest) ** 0.6;
 
   const named = data.storylines.map((storyline) => storyline.id);
   const strandOf = (event) => (named.includes(event.storyline) ? event.storyline : "other");
@@ -37,7 +38,6 @@ export function figure(data, width, axisTitle) {
     const color = css(`--strand-${strand === "other" ? strand : named.indexOf(strand)}`);
     const own = links.filter((link) => strandOf(link.ends[1]) === strand);
     const members = [...events.values()].filter((event) => strandOf(event) === strand);
-    const height = (link) => (length(link) / longest) ** 0.6;
     return [
       arcs(own.filter((link) => link.direct), height, { color, width: 1.6 }),
       arcs(own.filter((link) => !link.direct), height, { color, width: 1.4, dash: "2px,3px" }),
@@ -46,7 +46,18 @@ export function figure(data, width, axisTitle) {
     ].filter((trace) => trace.x.length).map((trace) => ({ ...trace, meta: strand }));
   });
   traces.push(targets([...events.values()], deepest));
-  return { traces, layout: layout(range, pixel, deepest, axisTitle), events };
+  const frame = layout(range, pixel, deepest, axisTitle);
+
+  const toPixels = ([x, y], { domain, range: [from, to] }) => {
+    const up = domain[0] + ((domain[1] - domain[0]) * (y - from)) / (to - from);
+    return [MARGIN.l + (x - range[0]) / pixel, MARGIN.t + (1 - up) * (fullHeight - MARGIN.t - MARGIN.b)];
+  };
+  function outline({ event, earlier, later }) {
+    if (event) return [toPixels([events.get(event).x, events.get(event).articles], frame.yaxis2)];
+    const ends = [events.get(earlier), events.get(later)];
+    return arc(ends[0].x, ends[1].x, height({ ends })).map((point) => toPixels(point, frame.yaxis));
+  }
+  return { traces, layout: frame, events, outline };
 }
 
 function arcs(links, height, line) {

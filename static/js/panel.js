@@ -1,15 +1,19 @@
 // The details beside the chart, which the server renders.
 
-const HOVER_DELAY = 30;
-
 export function panel(element, root) {
   const loaded = new Map();
-  let wanted, timer;
+  let wanted, isLoading;
 
+  /** One request at a time, so that a pointer sweeping over the bars skips those it has left. */
   async function load(path) {
-    const response = await fetch(root + path, { redirect: "error" }).catch(() => null);
-    if (response?.ok) loaded.set(path, await response.text());
+    isLoading = true;
+    const html = await fetch(root + path, { redirect: "error" })
+      .then((response) => (response.ok ? response.text() : null))
+      .catch(() => null);
+    if (html) loaded.set(path, html);
+    isLoading = false;
     if (path === wanted) render();
+    else if (!loaded.has(wanted)) load(wanted);
   }
 
   function render() {
@@ -22,8 +26,7 @@ export function panel(element, root) {
     const path = event ? `events/${event}/` : `links/${earlier}/${later}/`;
     if (path === wanted) return;
     wanted = path;
-    clearTimeout(timer);
     if (loaded.has(path)) render();
-    else timer = setTimeout(load, HOVER_DELAY, path);
+    else if (!isLoading) load(path);
   };
 }

@@ -68,6 +68,9 @@ class Filters(forms.Form):
     def menus(self) -> list[forms.BoundField]:
         return [self[name] for name in ("category", "outlet", "language")]
 
+    def narrow(self) -> bool:
+        return any(self.value(menu.name) for menu in self.menus())
+
     def others(self) -> list[tuple[str, str]]:
         """What the address says besides filters, which a change of filter keeps."""
         return [(key, self.data[key]) for key in ("q", "name", "order", "view") if key in self.data]

@@ -8,6 +8,9 @@ import gc
 from importlib import import_module
 
 from django.conf import settings
+from django.template.loader import get_template
+from django.urls import reverse
+from django.utils import translation
 
 from stories.models import Cursor
 from stories.pages import assets
@@ -21,7 +24,18 @@ def warm_up() -> None:
         import_module(module)
     for code in {settings.LANGUAGE_CODE, *Cursor.get().versions}:
         languages.untagged(code).read(["Newsbrowser"])
+    _load_pages()
     assets.compressed_plotly()
     vocabulary.spellings()
     # All this stays for good, and each full collection would stall a request to look through it.
     gc.freeze()
+
+
+def _load_pages() -> None:
+    folder = settings.ASSETS_DIR / "templates"
+    for path in folder.rglob("*.html"):
+        get_template(path.relative_to(folder).as_posix())
+    for code, _name in settings.LANGUAGES:
+        # Django builds its table of addresses once for each language.
+        with translation.override(code):
+            reverse("front")

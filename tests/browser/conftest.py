@@ -1,9 +1,25 @@
 import shutil
+from datetime import timedelta
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
+
+from stories.search import index
+from tests.pages.factories import NOW, event, read_terms, saga
 
 CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser"])), None)
+MARKUP = '<b>Golo</b> <a href="/">&amp;</a> %{x}'
+BARS = "#chart .bars .point path"
+expect.set_options(timeout=20_000)
+
+
+@pytest.fixture
+def news(transactional_db):
+    keywords = {"entities": [["Ponte", 1]]}
+    saga("Ponte", 4, NOW - timedelta(days=12), timedelta(days=4), outlets=2, keywords=keywords)
+    event(MARKUP, NOW - timedelta(days=6), outlets=3, category="sport")
+    read_terms()
+    index.update()
 
 
 @pytest.fixture
@@ -18,10 +34,13 @@ def open_page(live_server, news):
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=CHROMIUM)
 
-        def open_path(path, width=1400):
+        def open_path(path, width=1400, scheme="light"):
             # Another zone than the site's, which must make no difference.
             page = browser.new_page(
-                viewport={"width": width, "height": 900}, locale="en", timezone_id="Asia/Tokyo"
+                viewport={"width": width, "height": 900},
+                locale="en",
+                timezone_id="Asia/Tokyo",
+                color_scheme=scheme,
             )
             page.on("console", lambda line: line.type == "error" and errors.append(line.text))
             page.on("pageerror", errors.append)

@@ -1,24 +1,8 @@
 import re
-from datetime import timedelta
 
-import pytest
 from playwright.sync_api import expect
 
-from stories.search import index
-from tests.pages.factories import NOW, event, read_terms, saga
-
-MARKUP = '<b>Golo</b> <a href="/">&amp;</a> %{x}'
-BARS = "#chart .bars .point path"
-expect.set_options(timeout=20_000)
-
-
-@pytest.fixture
-def news(transactional_db):
-    keywords = {"entities": [["Ponte", 1]]}
-    saga("Ponte", 4, NOW - timedelta(days=12), timedelta(days=4), outlets=2, keywords=keywords)
-    event(MARKUP, NOW - timedelta(days=6), outlets=3, category="sport")
-    read_terms()
-    index.update()
+from tests.browser.conftest import BARS, MARKUP
 
 
 def box(page, selector):
@@ -41,6 +25,10 @@ def test_hover_shows_details_and_labels_stay_text(open_page):
     expect(page.locator("#panel")).to_contain_text("3 articles, 3 distinct texts, 3 outlets")
     expect(page.locator("#panel .title")).to_have_text(MARKUP)
     expect(page.locator(".legend .faded")).to_have_count(1)
+    expect(page.locator("#chart .trace.bars").last).to_have_css("opacity", "0.42")
+    tip = page.locator(".chosen .tip").bounding_box()
+    assert abs(tip["x"] + tip["width"] / 2 - bar["x"] - bar["width"] / 2) < 2
+    assert 0 < tip["y"] - bar["y"] - bar["height"] < 12
 
 
 def test_filters_and_zoom_live_in_the_address(open_page):
@@ -54,6 +42,13 @@ def test_filters_and_zoom_live_in_the_address(open_page):
     page.go_back()
     expect(bars).to_have_count(5)
     expect(page.get_by_label("Category")).to_have_value("")
+
+    page.locator("#outlet").select_option(label="Jornal 2")
+    expect(bars).to_have_count(1)
+    page.reload()
+    expect(page.locator("#outlet option:checked")).to_have_text("Jornal 2")
+    page.locator("#outlet").select_option("")
+    expect(bars).to_have_count(5)
 
     page.locator(".chips").get_by_text("Ponte").click()
     expect(bars).to_have_count(4)
@@ -99,10 +94,48 @@ def test_from_an_event_to_keywords_and_reasons(open_page):
 
 def test_a_phone_gets_the_thread_without_plotly_or_sideways_scrolling(open_page):
     page = open_page("/timeline/", width=360)
-    expect(page.locator(".thread a:visible")).to_have_count(5)
+    expect(page.locator(".thread li > a:visible")).to_have_count(5)
     assert page.locator("script[src*=plotly]").count() == 0
     why = ".tools a[href*=reasons]"
-    for link in (".thread a", why, ".sides .onward", ".belongs a", ".nameplate", ".teaser a"):
+    for link in (".thread li > a", why, ".sides .onward", ".belongs a", ".nameplate", ".teaser a"):
         assert page.evaluate("document.documentElement.scrollWidth") == 360
         with page.expect_navigation():
             page.locator(link).first.click()
+
+
+def test_the_keyboard_follows_links_and_zooms(open_page):
+    page = open_page("/timeline/")
+    expect(page.locator("#panel .title")).to_have_text("Ponte 0")
+    page.locator("#chart").press("ArrowUp")
+    expect(page.locator("#panel")).to_contain_text("Link strength 80%")
+    expect(page.locator("#panel .title")).to_have_text(["Ponte 0", "Ponte 1"])
+    page.keyboard.press("Enter")
+    expect(page.locator("#panel .title")).to_have_text(["Ponte 1"])
+
+    page.keyboard.press("+")
+    expect(page).to_have_url(re.compile("from=2025-07-09&to=2025-07-15"))
+    expect(page.locator(BARS)).to_have_count(2)
+    expect(page.locator("#chart")).to_be_focused()
+
+
+def test_a_phone_gets_details_links_filters_and_single_days(open_page):
+    page = open_page("/timeline/", width=360)
+    item = page.locator(".thread > div > ol > li").nth(1)
+    item.get_by_text("2 articles · Ponte 0").click()
+    expect(item).to_contain_text("In common: Ponte")
+
+    page.get_by_text("Filters").click()
+    page.locator("#category").select_option("sport")
+    expect(page.locator(".thread li > a")).to_have_count(1)
+    page.get_by_role("link", name="Monday, 14 July").click()
+    expect(page).to_have_url(re.compile("from=2025-07-14&to=2025-07-14"))
+    expect(page.locator(".thread li > a")).to_have_text([MARKUP])
+
+
+def test_a_search_is_narrowed_by_its_chart(open_page):
+    page = open_page("/search/?q=ponet")
+    page.locator(".suggestion a").click()
+    page.get_by_role("link", name="Every mention").click()
+    expect(page.locator(".reports > li")).to_have_count(8)
+    page.locator(".volume a").last.click()
+    expect(page.locator("h2 a")).to_have_text(["Ponte 3", "Ponte 3"])
