@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from dedup.keywords.candidates import CALENDAR
 from dedup.text.names import is_title_case
 from dedup.text.words import Sentence, Tag
 
@@ -12,6 +13,8 @@ _MAX_PHRASES = 3
 _MAX_CHARACTERS = 48
 # A further phrase must be worth this share of the first.
 _WORTH_ADDING = 0.42
+# In lower case only, which spares "Feira do Livro" and "25 de Abril".
+_DATES = set(CALENDAR.split())
 _INNER_WORDS = {
     *("de", "da", "do", "das", "dos", "em", "na", "no", "nas", "nos", "a", "à", "ao", "aos", "às"),
     *("e", "del", "en", "la", "el", "y", "of", "in", "on", "the", "von", "der", "van", "の"),
@@ -78,7 +81,7 @@ def _phrases(headline: Sentence, subject: Subject) -> Iterator[tuple[tuple[int, 
             continue
         keys: tuple[int, ...] = ()
         for at, word in enumerate(words[start : start + _MAX_WORDS], start):
-            if at > start and gaps[at] not in ("", " ", "-"):
+            if (at > start and gaps[at] not in ("", " ", "-")) or word.form in _DATES:
                 break
             if word.tag is Tag.STOP and not word.capital:
                 if word.form not in _INNER_WORDS:

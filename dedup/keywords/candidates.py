@@ -20,7 +20,7 @@ FULL_RARITY = 105
 _TITLE_COUNT = 1.5
 _PREPOSITIONS = {"de", "da", "do", "das", "dos", "del", "of"}
 _ADJECTIVE_FIRST = {"en", "de", "nl", "ja"}
-_CALENDAR = """
+CALENDAR = """
     segunda terça quarta quinta sexta feira sábado domingo janeiro fevereiro março abril maio junho
     julho agosto setembro outubro novembro dezembro hoje ontem amanhã dia dias semana semanas mês
     meses ano anos hora horas manhã tarde noite madrugada vez vezes mil milhão milhões vídeo
@@ -33,7 +33,7 @@ _CALENDAR = """
 """
 _AGENCIES = "lusa agencialusa reuters afp ap efe associatedpress xinhua telam 共同通信"
 # When and by whom something was reported is never what it is about.
-_NEVER = set(_CALENDAR.split()) | set(_AGENCIES.split())
+_NEVER = set(CALENDAR.split()) | set(_AGENCIES.split())
 
 
 class Keyword(NamedTuple):

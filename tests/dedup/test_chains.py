@@ -6,12 +6,15 @@ from dedup.arrays import Pairs
 from dedup.chains import outline
 from dedup.chains.digest import Headline, Material, digest_storylines
 from dedup.chains.links import Event
+from dedup.chains.naming import Subject, name_for
 from dedup.chains.novelty import what_is_new
 from dedup.chains.threading import UNTHREADED, thread
 from dedup.events.profiles import profile_events
 from dedup.keywords.candidates import pack_keywords
 from dedup.learning.network import shipped
 from dedup.terms.record import Text
+from dedup.text import languages
+from dedup.text.words import Tag
 from tests.dedup.news import BRIDGE, OTHERS, read, window
 
 AFFAIR = [
@@ -83,3 +86,11 @@ def test_what_is_new_leaves_out_what_the_storyline_has_said():
         ["A construtora Betolima vai substituir o pilar danificado por uma estrutura metálica."],
     ]
     assert what_is_new([AFFAIR[1]._replace(lang="pt")], earlier, quotable=280) == ([], [], [])
+
+
+def test_a_date_is_no_name():
+    titles = ["Dólar blue viernes 3 de abril", "Dólar blue hoy viernes 3 de abril"]
+    headlines = languages.untagged("es").read(titles)
+    keys = {word.key for word in headlines[0].words if word.tag is not Tag.STOP}
+    subject = Subject(dict.fromkeys(keys, 1), verbs=set(), nouns=keys)
+    assert name_for([(headline, 1) for headline in headlines], subject) == "Dólar blue"
