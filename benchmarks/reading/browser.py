@@ -20,6 +20,7 @@ const painted = (test) => new Promise((resolve) => {
   observer.observe(document, { childList: true, subtree: true });
 });
 const details = () => document.querySelector("#panel .title a")?.pathname;
+window.sketched = painted(() => document.querySelector("#chart .sketch path"));
 window.drawn = painted(() => document.querySelector("BARS"));
 window.watchHover = () => {
   const before = details();
@@ -42,11 +43,13 @@ def timings(addresses: list[str], hovers: int) -> Iterator[tuple[str, int, list[
         sys.exit("This needs Chromium on PATH.")
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=chromium)
-        uncached = []
+        sketched, uncached = [], []
         for address in addresses:
             with browser.new_page(viewport=_SCREEN) as page:
                 page.add_init_script(_WATCH)
                 uncached.append(_drawn(page, address))
+                sketched.append(float(page.evaluate("sketched")))
+        yield "A month's bars and arcs, before Plotly, empty cache", DRAWN_MS, sketched
         yield "A month drawn, empty cache", DRAWN_MS, uncached
         with browser.new_page(viewport=_SCREEN) as page:
             page.add_init_script(_WATCH)

@@ -1,14 +1,13 @@
 // Fades the other storylines and marks the chosen bar or arc. It styles what Plotly has drawn,
 // since asking Plotly to draw it again takes longer than a hover may.
 
+import { overlay } from "./overlay.js";
+
 const FADED = { scatter: 0.24, bar: 0.42 };
-const SVG = "http://www.w3.org/2000/svg";
 
 export function emphasis(element, storylines) {
   const legend = [...document.querySelectorAll(".legend [data-storyline]")];
-  const overlay = element.appendChild(document.createElementNS(SVG, "svg"));
-  const mark = overlay.appendChild(document.createElementNS(SVG, "path"));
-  overlay.classList.add("chosen");
+  const { svg, addPath } = overlay(element, "chosen");
 
   /** `outline` is a list of [x, y] pixels: one for a bar's tip, or those along an arc. */
   return (storyline, outline = []) => {
@@ -19,7 +18,7 @@ export function emphasis(element, storylines) {
       const { meta, type } = node.__data__[0].trace;
       node.style.opacity = isFaded(meta) ? FADED[type] : 1;
     }
-    mark.classList.toggle("tip", outline.length === 1);
-    mark.setAttribute("d", outline.length ? `M${outline.join("L")}h0` : "");
+    svg.replaceChildren();
+    if (outline.length) addPath(outline).classList.toggle("tip", outline.length === 1);
   };
 }

@@ -52,8 +52,9 @@ export function figure(data, width, fullHeight, axisTitle) {
     const up = domain[0] + ((domain[1] - domain[0]) * (y - from)) / (to - from);
     return [MARGIN.l + (x - range[0]) / pixel, MARGIN.t + (1 - up) * (fullHeight - MARGIN.t - MARGIN.b)];
   };
-  function outline({ event, earlier, later }) {
-    if (event) return [toPixels([events.get(event).x, events.get(event).articles], frame.yaxis2)];
+  /** The pixels along an arc, or the one at some depth of a bar: by default its tip. */
+  function outline({ event, earlier, later }, depth = events.get(event)?.articles) {
+    if (event) return [toPixels([events.get(event).x, depth], frame.yaxis2)];
     const ends = [events.get(earlier), events.get(later)];
     return arc(ends[0].x, ends[1].x, height({ ends })).map((point) => toPixels(point, frame.yaxis));
   }

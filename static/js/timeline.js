@@ -2,6 +2,7 @@
 
 import { chart } from "./chart.js";
 import { locale } from "./figure.js";
+import { sketch } from "./sketch.js";
 
 let plotly, element, redraw;
 
@@ -15,12 +16,15 @@ function loadPlotly(src) {
 async function refresh() {
   const current = document.getElementById("chart");
   if (!current?.clientWidth) return;
+  if (current === element) return redraw?.();
+  if (element) window.Plotly?.purge(element);
+  [element, redraw] = [current, undefined];
+  const data = JSON.parse(document.getElementById("chart-data").textContent);
+  const removeSketch = window.Plotly ? null : await sketch(current, data);
   await loadPlotly(current.dataset.plotly);
   if (!current.isConnected) return;
-  if (current === element) return redraw?.();
-  if (element) Plotly.purge(element);
-  [element, redraw] = [current, undefined];
-  redraw = await chart(current, JSON.parse(document.getElementById("chart-data").textContent));
+  redraw = await chart(current, data);
+  removeSketch?.();
 }
 
 document.addEventListener("htmx:afterSettle", refresh);

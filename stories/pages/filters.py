@@ -63,7 +63,8 @@ class Filters(forms.Form):
         first, last = self.value("from"), self.value("to")
         if first and last:
             first, last = sorted((first, last))
-        return Criteria(query, *map(self.value, ("outlet", "language", "category")), first, last)
+        outlet, language, category = map(self.value, ("outlet", "language", "category"))
+        return Criteria(query, outlet, language, category, first, last)
 
     def menus(self) -> list[forms.BoundField]:
         return [self[name] for name in ("category", "outlet", "language")]

@@ -67,9 +67,8 @@ def find(criteria: Criteria) -> Matches:
 def _in_order(found: Records, events: Integers) -> Matches:
     kept = np.flatnonzero(events >= 0)
     order = kept[np.lexsort((found["article"][kept], found["published"][kept]))]
-    return Matches(
-        *(found[name][order] for name in ("article", "published", "outlet")), events[order]
-    )
+    ordered = found.take(order)
+    return Matches(ordered["article"], ordered["published"], ordered["outlet"], events[order])
 
 
 def _filtered(found: Records, criteria: Criteria) -> Records:

@@ -17,6 +17,9 @@ from stories.reading.events import in_category
 from stories.reading.periods import Period, newest_period
 from stories.search.query import parse
 
+# Beyond this, reading all of a period's events is quicker than looking up those that match.
+_MANY = 10_000
+
 
 class Sizes(NamedTuple):
     """An entry in each array for each event, the biggest first."""
@@ -31,12 +34,16 @@ class Sizes(NamedTuple):
 class Selection:
     period: Period
     events: QuerySet[DuplicateGroup]
+    # The only ones of those that pass, where they are too many to name in a query.
+    only: Integers | None = None
 
     @cached_property
     def sizes(self) -> Sizes:
         """Read once, since a month has tens of thousands of events."""
         found = Sizes(*bulk.columns(self.events, "pk", Coalesce("storyline", 0), "article_count"))
         order = np.lexsort((found.events, -found.articles))
+        if self.only is not None:
+            order = order[np.isin(found.events[order], self.only)]
         return Sizes(*(column[order] for column in found))
 
 
@@ -59,6 +66,9 @@ def select(
         # No article is older than its event, so those before the period can't matter.
         since = first and min(first, last or first)
         found = matches.find(matches.Criteria(query, outlet, language, first=since))
+        if first and last and len(found.distinct_events) > _MANY and storyline is None:
+            period = Period.between(first, last)
+            return Selection(period, period.select(events), found.distinct_events)
         events = events.filter(pk__in=bulk.as_one_parameter(found.distinct_events))
     if storyline is not None:
         events = events.filter(storyline__pk=storyline)

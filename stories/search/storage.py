@@ -57,7 +57,8 @@ def _blocks(segment_reader: Any, term: bytes) -> Iterator[tuple[Any, Any]]:
     """
     matcher = segment_reader._terms.matcher(TEXT, term, segment_reader.schema[TEXT].format)
     if not isinstance(matcher, W3LeafMatcher):  # The few postings that are kept with their term.
-        yield tuple(zip(*matcher.all_items(), strict=True))
+        found, places = zip(*matcher.all_items(), strict=True)
+        yield found, places
         return
     leaf: Any = matcher
     while leaf.is_active():

@@ -22,7 +22,7 @@ def spellings() -> dict[str, str]:
 
 @lru_cache(maxsize=1)
 def _spellings(path: Path, changed: int) -> dict[str, str]:
-    found = {}
+    found: dict[str, str] = {}
     for word in _read(path):
         # An accent is left out by mistake more often than it is put in.
         if word.isascii():

@@ -139,3 +139,15 @@ def test_a_search_is_narrowed_by_its_chart(open_page):
     expect(page.locator(".reports > li")).to_have_count(8)
     page.locator(".volume a").last.click()
     expect(page.locator("h2 a")).to_have_text(["Ponte 3", "Ponte 3"])
+
+
+def test_bars_and_arcs_show_while_plotly_loads(open_page):
+    page = open_page("/")
+    held = []
+    page.route("**/plotly-*", lambda route: held.append(route))
+    page.get_by_role("link", name="Timeline", exact=True).click()
+    expect(page.locator(".sketch path")).to_have_count(5 + 3)
+
+    held[0].continue_()
+    expect(page.locator(BARS)).to_have_count(5)
+    expect(page.locator(".sketch")).to_have_count(0)

@@ -24,6 +24,7 @@ def paths(first, second):
         "/search/?q=ponte&view=mentions",
         "/names/?name=ponte",
         "/outlets/",
+        "/gaps/",
         f"/outlets/{first.lead.source_id}/",
         first.get_absolute_url(),
         second.get_absolute_url(),
@@ -61,7 +62,9 @@ def test_text_stays_text_and_links_are_web_links(get):
         assert "javascript:" not in page, path
 
 
-def test_query_counts_do_not_grow_with_rows(get):
+def test_query_counts_do_not_grow_with_rows(get, settings):
+    settings.OUR_OUTLET = article().source.name
+
     def counts(size):
         events = [
             event("ponte", NOW + timedelta(minutes=n), size, chapter=n, is_turning_point=True)

@@ -69,8 +69,12 @@ def test_the_chart_and_the_outlets_count_every_match(get, bridges):
     assert counts == [("Gazeta", 3), ("Herald", 1)]
 
 
-def test_the_timeline_needs_one_article_to_pass_all_its_filters(get, bridges):
+@pytest.mark.parametrize("many", [0, 100])
+def test_the_timeline_needs_one_article_to_pass_all_its_filters(get, bridges, monkeypatch, many):
+    monkeypatch.setattr("stories.reading.selection._MANY", many)
+
     def shown(**query):
+        query |= {"from": "2025-07-18", "to": "2025-07-20"}
         from_api = [each["headline"] for each in get("/api/v1/timeline", **query).json()["events"]]
         page = get("/timeline/", **query).context["timeline"]
         assert [each.headline for each in page.events] == from_api

@@ -113,3 +113,11 @@ def test_thinning_fills_its_room_and_keeps_the_biggest(rows, most):
     kept = detail.thinned(points, most)
     assert len(set(kept)) == min(most, len(points))
     assert max(point.articles for point in kept) == max(size for _, size in rows)
+
+
+def test_an_arc_through_hidden_events_names_what_its_ends_share(read):
+    first, last = (
+        event(keywords={"entities": [["Ponte", 1], [own, 1]]}) for own in ("Loures", "Faro")
+    )
+    chain(first, event(), last)
+    assert "leaves out. In common: Ponte Título" in read(f"/timeline/links/{first.pk}/{last.pk}/")
