@@ -47,8 +47,11 @@ _SECTION = re.compile("|".join(f"(?P<{kind}>{pattern})" for kind, pattern in _SE
 _TITLE = re.compile("|".join(f"(?P<{kind}>{pattern})" for kind, pattern in _TITLES.items()))
 
 
+def folders(url: str) -> list[str]:
+    return url.partition("?")[0].split("/")[3:-1]
+
+
 def kind_of(title: str, url: str, sections: list[str]) -> Kind:
-    folders = url.partition("?")[0].split("/")[3:-1]
-    matches = (_SECTION.fullmatch(fold(section)) for section in [*folders, *sections])
+    matches = (_SECTION.fullmatch(fold(section)) for section in [*folders(url), *sections])
     match = next(filter(None, matches), None) or _TITLE.search(fold(title))
     return Kind(match.lastgroup) if match and match.lastgroup else Kind.REPORT

@@ -6,6 +6,7 @@ from django.db import transaction
 
 from dedup.keywords.categories import CATEGORIES
 from dedup.keywords.sections import DEFAULT_MAP, section_key, stated_category
+from dedup.text.kinds import folders
 from stories.analysis import rows
 from stories.analysis.rows import chunks
 from stories.analysis.runs import lock
@@ -15,16 +16,16 @@ from stories.models import DuplicateGroup, EventTerms, Membership, SectionCatego
 _SURE_ENOUGH = 80
 # Home news may be of any category but "world", which the classifier guesses for any disaster.
 HOME = "home"
-_HOME_SECTIONS = {"nacional", "pais", "national", "国内"}
+_HOME_SECTIONS = {"nacional", "pais", "portugal", "sociedade", "local", "national", "国内"}
 
 
 def section_map() -> dict[str, str]:
     return DEFAULT_MAP | dict(SectionCategory.objects.values_list("section", "category"))
 
 
-def vote_of(sections: tuple[str, ...], mapping: dict[str, str]) -> str:
+def vote_of(sections: tuple[str, ...], url: str, mapping: dict[str, str]) -> str:
     """An article's stated category, else HOME, else nothing."""
-    is_home = not _HOME_SECTIONS.isdisjoint(map(section_key, sections))
+    is_home = not _HOME_SECTIONS.isdisjoint(map(section_key, (*sections, *folders(url))))
     return stated_category(sections, mapping) or (HOME if is_home else "")
 
 
@@ -55,15 +56,17 @@ def map_section(key: str, category: str) -> int:
 
 
 def _changed_categories(key: str, sections: dict[str, str]) -> dict[int, str]:
-    members = Membership.objects.values_list("group", "article__category", "article__tags")
+    members = Membership.objects.values_list(
+        "group", "article__category", "article__tags", "article__url"
+    )
     concerned = {
-        event for event, own, tags in members.iterator() if key in map(section_key, (own, *tags))
+        event for event, own, tags, _ in members.iterator() if key in map(section_key, (own, *tags))
     }
     changes = {}
     for chunk in chunks(concerned):
         stated = defaultdict(list)
-        for event, own, tags in members.filter(group__in=chunk):
-            stated[event].append(vote_of((own, *tags), sections))
+        for event, own, tags, url in members.filter(group__in=chunk):
+            stated[event].append(vote_of((own, *tags), url, sections))
         gists = EventTerms.objects.filter(pk__in=chunk)
         for event, likelihoods, stored in gists.values_list("pk", "categories", "event__category"):
             if (category := category_of(stated[event], bytes(likelihoods))) != stored:

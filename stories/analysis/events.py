@@ -4,6 +4,7 @@ from datetime import datetime
 from textwrap import shorten
 from typing import NamedTuple
 
+from django.conf import settings
 from django.db import transaction
 from django.db.models import Q
 from django.db.models.functions import Left
@@ -32,6 +33,7 @@ class _Details(NamedTuple):
     published: datetime
     category: str
     tags: list[str]
+    url: str
 
 
 class _Event(NamedTuple):
@@ -79,7 +81,7 @@ def shown_keywords(keywords: list[Keyword]) -> dict[str, list[tuple[str, float]]
 
 def _details(articles: list[int]) -> dict[int, _Details]:
     found = Article.objects.annotate(opening=Left("body", 1000)).values_list(
-        "pk", "title", "opening", "source__name", "published", "category", "tags"
+        "pk", "title", "opening", "source__name", "published", "category", "tags", "url"
     )
     return {
         pk: _Details(*rest)
@@ -92,7 +94,7 @@ def _summary(
     profile: Profile, lead: int, details: dict[int, _Details], sections: dict[str, str]
 ) -> Row:
     articles, (title, opening, source, *_) = details.values(), details[lead]
-    stated = [vote_of((one.category, *one.tags), sections) for one in articles]
+    stated = [vote_of((one.category, *one.tags), one.url, sections) for one in articles]
     return {
         "lead_id": lead,
         "headline": cleaning.headline(title, source) or _stand_in_headline(opening),
@@ -108,9 +110,11 @@ def _summary(
 
 def _stand_in_headline(opening: str) -> str:
     first = next(filter(None, cleaning.sentences("", opening)), opening)
-    short = shorten(first, _HEADLINE_CHARACTERS, placeholder="…")
+    # It is part of the body, so no more of it may leave than an excerpt.
+    length = min(_HEADLINE_CHARACTERS, settings.EXCERPT_CHARACTERS)
+    short = shorten(first, length, placeholder="…")
     # A script without spaces leaves `shorten` no whole word.
-    return short if short.strip("…") else first[:_HEADLINE_CHARACTERS] + "…"
+    return short if short.strip("…") else first[:length] + "…"
 
 
 @transaction.atomic

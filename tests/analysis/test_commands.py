@@ -120,8 +120,10 @@ def test_stated_categories_outvote_the_classifier_and_a_wild_guess_is_none():
 
 def test_home_news_is_not_guessed_to_be_foreign():
     world_or_society = bytes([0, 0, 150, 90, 0, 0, 0, 0, 0, 0])
-    assert category_of([vote_of(("Últimas",), {})], world_or_society) == "world"
-    assert category_of([vote_of(("País",), {}), ""], world_or_society) == "society"
+    assert category_of([vote_of(("Últimas",), "", {})], world_or_society) == "world"
+    assert category_of([vote_of(("País",), "", {}), ""], world_or_society) == "society"
+    by_address = vote_of((), "https://gazeta.example/pais/despiste", {})
+    assert category_of([by_address], world_or_society) == "society"
 
 
 @pytest.fixture

@@ -135,3 +135,9 @@ def test_other_languages_are_detected_and_grouped(caplog):
         assert article.startswith(lang)
     assert {f"{lang}0 {lang}1" for lang in ("zh", "ar", "th", "ja")} <= events()
     assert "Install the `ja` extra" in caplog.text
+
+
+def test_an_untitled_articles_headline_is_no_longer_than_an_excerpt(settings):
+    settings.EXCERPT_CHARACTERS = 20
+    analyse([report("a", title="")])
+    assert 0 < len(DuplicateGroup.objects.get().headline) <= 20
