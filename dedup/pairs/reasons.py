@@ -35,6 +35,10 @@ def pair_score(window: Window, first: int, second: int) -> float:
     """The probability that two rows are one event. It depends on what else is in the window."""
     left, right = candidates(window)
     pairs = Pairs(np.r_[left, first], np.r_[right, second]).distinct()
+    # Only their own neighbours, and their rivals in their two outlets' matching, bear on it.
+    ends = np.array(pairs)
+    of_their_outlets = np.isin(window.sources[ends], window.sources[[first, second]]).all(axis=0)
+    pairs = pairs.only(np.isin(ends, [first, second]).any(axis=0) | of_their_outlets)
     asked = (pairs.left == min(first, second)) & (pairs.right == max(first, second))
     return float(shipped("article-pairs")(pair_features(window, pairs))[asked][0])
 

@@ -25,6 +25,8 @@ def _kill_group() -> None:
 
 
 def _run(supervisor: Connection) -> None:
+    # A reader's request goes before the analysis.
+    os.nice(10)
     django.setup()
     from django_q.cluster import Cluster
     from django_q.signals import post_execute_in_worker, post_spawn, pre_execute

@@ -87,7 +87,7 @@ def _running_cluster() -> Iterator[tuple[subprocess.Popen[bytes], Connection]]:
             env=os.environ | {"PYTHONPATH": os.pathsep.join(path)},
             stdin=subprocess.DEVNULL,
             pass_fds=[theirs.fileno()],
-            start_new_session=True,
+            process_group=0,
         )
     try:
         yield leader, ours

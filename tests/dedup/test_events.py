@@ -1,8 +1,11 @@
 import pytest
 
 from dedup.events.profiles import profile_events
+from dedup.learning.network import shipped
+from dedup.pairs.features import candidates, pair_features
 from dedup.pairs.reasons import evidence, pair_score
 from dedup.terms.record import Text
+from tests.analysis.news import sample_rows
 from tests.dedup.news import BRIDGE, OTHERS, groups, window
 
 REWRITES = {
@@ -106,3 +109,12 @@ def test_reasons_give_a_score_and_the_terms_as_written():
     assert set(joined["names"].shared) == {"Valdorca", "Irene Salgueiro"}
     assert "pilar" in joined["words"].shared
     assert evidence(news, (0, 3), (texts[0], texts[3]))["numbers"] == ([], ["32"], ["12"])
+
+
+def test_the_score_in_the_reasons_is_the_one_that_decided():
+    texts = [Text(row["title"], row.get("body", ""), row["source"]) for row in sample_rows()[-50:]]
+    news = window(texts)
+    pairs = candidates(news)
+    scores = shipped("article-pairs")(pair_features(news, pairs))
+    for first, second, score in list(zip(*pairs, scores, strict=True))[::5]:
+        assert pair_score(news, first, second) == pytest.approx(score, abs=1e-4)
