@@ -23,6 +23,14 @@ class DuplicateGroup(Coverage):
     chapter = models.PositiveSmallIntegerField(default=0)
     is_turning_point = models.BooleanField(default=False)
 
+    class Meta(Coverage.Meta):
+        # The timeline sizes up a month's events without reading their rows.
+        indexes = [
+            models.Index(
+                name="event_sizes", fields=["started", "storyline", "article_count", "category"]
+            )
+        ]
+
     def get_absolute_url(self) -> str:
         return reverse("event", args=[self.pk])
 
