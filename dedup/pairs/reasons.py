@@ -36,9 +36,10 @@ def pair_score(window: Window, first: int, second: int) -> float:
     left, right = candidates(window)
     pairs = Pairs(np.r_[left, first], np.r_[right, second]).distinct()
     # Only their own neighbours, and their rivals in their two outlets' matching, bear on it.
-    ends = np.array(pairs)
-    of_their_outlets = np.isin(window.sources[ends], window.sources[[first, second]]).all(axis=0)
-    pairs = pairs.only(np.isin(ends, [first, second]).any(axis=0) | of_their_outlets)
+    theirs = np.isin(np.arange(window.size), [first, second])
+    rivals = np.isin(window.sources, window.sources[theirs])
+    left, right = pairs
+    pairs = pairs.only(theirs[left] | theirs[right] | (rivals[left] & rivals[right]))
     asked = (pairs.left == min(first, second)) & (pairs.right == max(first, second))
     return float(shipped("article-pairs")(pair_features(window, pairs))[asked][0])
 
