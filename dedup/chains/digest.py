@@ -9,7 +9,7 @@ from dedup.arrays import TINY, Array, Pairs, codes, spans, totals, with_values
 from dedup.chains import outline
 from dedup.chains.links import Chains, Event, Link
 from dedup.chains.naming import Subject, name_for
-from dedup.keywords.candidates import EMPTY_RARITY, FULL_RARITY, Keyword
+from dedup.keywords.candidates import Keyword
 from dedup.keywords.pooling import pool
 from dedup.learning.network import shipped
 from dedup.text import languages
@@ -150,4 +150,4 @@ def _centroid(chains: Chains, events: Array) -> tuple[Array, Array]:
     columns, places = np.unique(counts.indices[entries], return_inverse=True)
     say = np.sqrt(chains.articles[events])
     means = totals(places, counts.data[entries] * np.repeat(say, lengths), 0) / say.sum()
-    return columns, means * (np.minimum(chains.rarity[columns], FULL_RARITY) - EMPTY_RARITY)
+    return columns, means * chains.telling[columns]

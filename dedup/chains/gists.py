@@ -7,6 +7,7 @@ from scipy.sparse import csr_matrix
 
 from dedup.arrays import Array, totals, unit_rows
 from dedup.events.profiles import GIST_TERM, Gist
+from dedup.keywords.candidates import EMPTY_RARITY, FULL_RARITY
 from dedup.keywords.categories import unpack
 from dedup.terms import record
 from dedup.terms.window import inverse_frequency
@@ -31,6 +32,8 @@ class GistVectors:
         self.keys = keys & 0xFFFFFFFF
         having = totals(columns, None, len(keys))
         self.rarity = totals(columns, terms["rarity"], len(keys)) / having
+        # What a term tells by its rarity in general. Below 0 for the commonest.
+        self.telling = np.minimum(self.rarity, FULL_RARITY) - EMPTY_RARITY
         among = totals(self.storylines, None, 0)[keys >> 32]
         self.idf = inverse_frequency(having, among, self.rarity)
         self.counts = csr_matrix(

@@ -23,6 +23,7 @@ from dedup.chains.gists import GistVectors
 from dedup.events.grouping import Decision
 from dedup.events.profiles import Gist
 from dedup.keywords.candidates import Keyword, unpack_keywords
+from dedup.keywords.categories import CATEGORIES, same_category
 from dedup.keywords.similarity import keyword_measures
 
 THRESHOLD = 0.75
@@ -78,14 +79,15 @@ class Chains(GistVectors):
         # Storylines share no columns, so their centroids fit in one vector.
         central = self.vectors @ np.asarray(centroids.sum(axis=0)).ravel()
         sizes = totals(self.storylines, None, 0)[self.storylines]
+        sport = self.categories[:, CATEGORIES.index("sport")]
         features = {
             "gists": overlap.cosine(self.vectors.data),
             "unweighted_gists": overlap.cosine(self.counts.data),
             "shared_terms": np.log1p(overlap.sum(np.ones(len(overlap.pair)))),
             "rarest_shared": overlap.max(self.rarity[overlap.columns]),
             "days": np.log1p(np.minimum((self.hours[right] - self.hours[left]) / 24, 14)),
-            "same_category": np.sqrt(self.categories[left] * self.categories[right]).sum(axis=1),
-            "sport": (self.categories[left, -1] + self.categories[right, -1]) / 2,
+            "same_category": same_category(self.categories, pairs),
+            "sport": (sport[left] + sport[right]) / 2,
             "storyline_size": np.log(np.minimum(sizes[left], 500)),
             **either_way("central", central[left], central[right]),
             **either_way("articles", *np.log([self.articles[left], self.articles[right]])),

@@ -8,8 +8,7 @@ from dedup.arrays import Array, Features, Pairs, dots, entries, nearest
 from dedup.chains.gists import GistVectors
 from dedup.events.grouping import Decision
 from dedup.events.profiles import Gist
-from dedup.keywords.candidates import EMPTY_RARITY, FULL_RARITY
-from dedup.keywords.categories import CATEGORIES
+from dedup.keywords.categories import CATEGORIES, same_category
 from dedup.learning.merging import Groups, Judge, Space, merge_groups
 from dedup.text.kinds import Kind
 
@@ -72,7 +71,7 @@ class Horizon(GistVectors):
         That IDF would hide the very words of a crisis that fills the news.
         """
         overlap, columns = groups.overlap(pairs), groups.centroids.indices
-        telling = np.maximum(np.minimum(self.rarity, FULL_RARITY) - EMPTY_RARITY, 0)[columns]
+        telling = np.maximum(self.telling, 0)[columns]
         core = groups.usual**2 * telling
         smaller, larger = overlap.shares(core)
         return {
@@ -118,7 +117,7 @@ class Horizon(GistVectors):
         articles, reports = np.log(groups.mean(self.articles)), groups.mean(self._is_report)
         terms = np.log1p(groups.mean(np.diff(self.vectors.indptr)))
         features = {
-            "same_category": np.sqrt(categories[left] * categories[right]).sum(axis=1),
+            "same_category": same_category(categories, pairs),
             "smaller_articles": articles[left],
             "larger_articles": articles[right],
             "smaller_terms": terms[left],

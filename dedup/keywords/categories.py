@@ -7,7 +7,7 @@ import numpy as np
 from scipy.sparse import csr_matrix
 from scipy.special import softmax
 
-from dedup.arrays import Array, Matrix
+from dedup.arrays import Array, Matrix, Pairs
 from dedup.learning.network import WEIGHTS
 from dedup.text.words import Sentence, Tag, key_of
 
@@ -32,6 +32,12 @@ def classify(articles: list[list[Sentence]], lang: str) -> Array:
 def unpack(packed: list[bytes]) -> Array:
     """Stored likelihoods as a row of fractions each."""
     return np.frombuffer(b"".join(packed), dtype=np.uint8).reshape(-1, len(CATEGORIES)) / 255
+
+
+def same_category(likelihoods: Array, pairs: Pairs) -> Array:
+    """From 0 to 1: how far each two rows of fractions agree."""
+    agreement: Array = np.sqrt(likelihoods[pairs.left] * likelihoods[pairs.right]).sum(axis=1)
+    return agreement
 
 
 def clues(article: list[Sentence]) -> list[int]:

@@ -17,6 +17,7 @@ from dedup.arrays import (
     totals,
     unit_rows,
 )
+from dedup.keywords.categories import same_category
 from dedup.pairs.edits import edit_similarities
 from dedup.pairs.matching import noun_vectors, pair_outlets
 from dedup.terms.window import Window, weighted
@@ -130,14 +131,13 @@ def _circumstances(window: Window, pairs: Pairs) -> Features:
     left, right = pairs
     timed = window.has_time[left] & window.has_time[right]
     hours = hours_apart(window, pairs)
-    categories = np.sqrt(window.categories)
     return {
         "timed": timed,
         "hours": np.log1p(hours) * timed,
         "days": hours / 24,
         "days_without_times": hours / 24 * ~timed,
         "same_outlet": window.sources[left] == window.sources[right],
-        "same_category": (categories[left] * categories[right]).sum(axis=1),
+        "same_category": same_category(window.categories, pairs),
         "sport": (window.sport[left] + window.sport[right]) / 2,
         **either_way("length", *np.log1p([window.lengths[left], window.lengths[right]])),
     }
