@@ -18,10 +18,6 @@ logger = logging.getLogger(__name__)
 MOST_SECONDS = 2.0
 
 
-def matching_articles(query: Query) -> list[int]:
-    return list(matching_records(query)["article"].tolist())
-
-
 def matching_records(query: Query | None) -> storage.Records:
     """Without a query, those of all articles."""
     with _segments() as segments:

@@ -1,9 +1,9 @@
 import pytest
 
 from stories.search import index
-from stories.search.matching import matching_articles
 from stories.search.query import parse
 from tests.analysis.news import analyse, report, store
+from tests.search.found import matching_articles
 
 pytestmark = pytest.mark.django_db
 

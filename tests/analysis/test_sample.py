@@ -9,12 +9,12 @@ from crawl.models import Article, Source
 from stories import sample, tasks
 from stories.models import EventRedirect, StorylineRedirect
 from stories.search import index
-from stories.search.matching import matching_articles
 from stories.search.query import parse
 from tests.analysis.news import killed_after, report, sample_rows, store
 from tests.analysis.results import assert_sound, events, redirects
 from tests.installation.conftest import Installation
 from tests.installation.test_serve import wait_for
+from tests.search.found import matching_articles
 
 LABELS = Path(__file__).parents[1] / "data"
 

@@ -2,9 +2,9 @@ import pytest
 
 from crawl.models import Article, RevisionCounter
 from stories.search import index, storage
-from stories.search.matching import matching_articles
 from stories.search.query import QueryError, parse
 from tests.pages.factories import article
+from tests.search.found import matching_articles
 
 pytestmark = pytest.mark.django_db
 

@@ -4,9 +4,9 @@ from hypothesis import strategies as st
 
 from stories.search import index, matching
 from stories.search.highlights import highlight
-from stories.search.matching import matching_articles
 from stories.search.query import QueryError, parse
 from tests.pages.factories import article
+from tests.search.found import matching_articles
 
 TEXTS = {
     "party": (
