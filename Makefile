@@ -6,7 +6,7 @@ PIP := $(BIN)/python -m pip install --disable-pip-version-check --quiet
 LOCK := uv pip compile pyproject.toml --quiet --universal --python-version 3.11 \
 	--no-annotate --custom-compile-command 'make lock'
 
-.PHONY: run test install lint lock
+.PHONY: run test install lint lock messages
 
 run: .venv/has-base
 	$(BIN)/python manage.py serve $(ARGS)
@@ -23,6 +23,11 @@ lint: .venv/has-lint .venv/has-test .venv/has-ja
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/python -m django makemigrations --check --dry-run --settings tests.settings
+
+# Needs gettext. Run it after changing a message, and again after translating it.
+messages: .venv/has-base
+	$(BIN)/python manage.py makemessages -l pt --no-location --no-wrap --no-obsolete
+	$(BIN)/python manage.py compilemessages -i .venv
 
 # Needs uv. Run it after changing the dependencies in pyproject.toml.
 lock:

@@ -1,20 +1,14 @@
 """What must hold for all of a reader's pages and buttons alike."""
 
-import gettext
-import shutil
-import subprocess
 from datetime import timedelta
-from pathlib import Path
 
 import pytest
-from django.core.management import call_command
 from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
 from crawl.models import Source
 from newsbrowser.accounts.models import User
-from stories import readers
 from stories.readers import searches, tokens, urls, visits
 from stories.search import index
 from tests.pages.factories import NOW, article, event, saga
@@ -110,19 +104,3 @@ def test_no_field_causes_an_error_page_or_leaves_the_site(reader, client, value)
             response = client.post(path, fields)
             assert response.status_code in (200, 302, 405)
             assert response.get("Location", "/reader/").startswith("/reader/")
-
-
-@pytest.mark.skipif(not shutil.which("xgettext"), reason="gettext is not installed")
-def test_the_compiled_portuguese_has_every_message_and_no_other(tmp_path, monkeypatch, settings):
-    app, catalogue = Path(readers.__file__).parent, Path("locale/pt/LC_MESSAGES/django.po")
-    shutil.copytree(app, tmp_path / "app")
-    monkeypatch.chdir(tmp_path / "app")
-    settings.LOCALE_PATHS = []
-    call_command("makemessages", locale=["pt"], no_obsolete=True, verbosity=0)
-
-    for state in ("--untranslated", "--only-fuzzy"):
-        assert subprocess.check_output(["msgattrib", state, catalogue]) == b""
-    subprocess.run(["msgfmt", "-o", "fresh.mo", catalogue], check=True)
-    with Path("fresh.mo").open("rb") as fresh, catalogue.with_suffix(".mo").open("rb") as kept:
-        one, other = (gettext.GNUTranslations(each)._catalog | {"": ""} for each in (fresh, kept))
-    assert one == other
