@@ -99,6 +99,13 @@ SESSION_COOKIE_NAME = "newsbrowser_session"
 
 DOWNLOAD_MODELS = environment.flag("DOWNLOAD_MODELS", default=True)
 
+# Private hosts that may be fetched all the same.
+FETCH_ALLOW = environment.text("FETCH_ALLOW").lower().replace(",", " ").split()
+FULL_TEXT = environment.flag("FULL_TEXT", default=True)
+SEARXNG_URL = environment.text("SEARXNG_URL")
+# 0 keeps all text for ever.
+RETENTION_DAYS = environment.number("RETENTION_DAYS", 0, range(36_501))
+
 # The most of an article's body that a reader is shown.
 EXCERPT_CHARACTERS = environment.count("EXCERPT_CHARACTERS", 280)
 OUR_OUTLET = environment.text("OUR_OUTLET")
@@ -116,7 +123,7 @@ DIGEST_HOUR = environment.number("DIGEST_HOUR", 7, range(24))
 
 LANGUAGE_CODE = "pt"
 LANGUAGES = [("pt", "Português"), ("en", "English")]
-LOCALE_PATHS = [PACKAGE_DIR.parent / "stories" / "locale"]
+LOCALE_PATHS = [PACKAGE_DIR / "locale"]
 USE_TZ = True
 TIME_ZONE = environment.time_zone("TIME_ZONE", "Europe/Lisbon")
 

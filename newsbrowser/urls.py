@@ -9,6 +9,9 @@ urlpatterns = [
     path("language/", login_not_required(set_language), name="set_language"),
     path("accounts/", include("newsbrowser.accounts.urls")),
     path("reader/", include("stories.readers.urls")),
+    path("desk/", include("stories.desk.urls")),
+    path("topics/", include("stories.topics.urls")),
+    path("topics/", include("stories.topics.structure.urls")),
     path("feeds/", include("stories.pages.feeds.urls")),
     path("", include("stories.urls")),
 ]

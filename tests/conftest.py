@@ -1,4 +1,6 @@
 import pytest
+from django.contrib.auth.models import Permission
+from django.test import Client
 
 
 @pytest.fixture(autouse=True)
@@ -7,3 +9,17 @@ def data_dir(settings, tmp_path):
     settings.DATA_DIR = tmp_path / "data"
     settings.DATA_DIR.mkdir()
     return settings.DATA_DIR
+
+
+@pytest.fixture
+def editor(django_user_model):
+    user = django_user_model.objects.create_user("editor")
+    user.user_permissions.add(Permission.objects.get(codename="edit"))
+    return user
+
+
+@pytest.fixture
+def editor_client(editor):
+    client = Client()
+    client.force_login(editor)
+    return client

@@ -15,7 +15,7 @@ from dedup.chains.links import Event, Link
 from dedup.events.profiles import Gist
 from dedup.text.extracts import telling_sentence
 from stories.analysis import rows
-from stories.analysis.events import shown_keywords
+from stories.analysis.keywords import shown_keywords
 from stories.analysis.rows import Row, chunks
 from stories.analysis.runs import Run
 from stories.models import ChainLink, DuplicateGroup, EventTerms, Storyline

@@ -12,13 +12,14 @@ from django.db.models.functions import Left
 from crawl.models import Article
 from dedup.chains.cues import stored_cues
 from dedup.events.profiles import Profile, profile_events
-from dedup.keywords.candidates import Keyword, pack_keywords
+from dedup.keywords.candidates import pack_keywords
 from dedup.terms.record import Report
 from dedup.terms.window import Window
 from dedup.text import cleaning
 from stories.analysis import rows, terms
 from stories.analysis.addresses import retire
 from stories.analysis.categories import category_of, vote_of
+from stories.analysis.keywords import shown_keywords
 from stories.analysis.regrouping import Regrouping
 from stories.analysis.rows import Row, chunks
 from stories.models import ChainLink, Cue, DuplicateGroup, EventTerms, Membership, Storyline
@@ -70,13 +71,6 @@ def store_events(
         summary = _summary(profile, articles[profile.lead], own, sections)
         events.append(_Event(change.event, summary, memberships, profile))
     _write(events, regrouping.emptied)
-
-
-def shown_keywords(keywords: list[Keyword]) -> dict[str, list[tuple[str, float]]]:
-    by_kind: dict[str, list[tuple[str, float]]] = {}
-    for keyword in keywords:
-        by_kind.setdefault(keyword.kind, []).append((keyword.text, round(keyword.share, 2)))
-    return by_kind
 
 
 def _details(articles: list[int]) -> dict[int, _Details]:
