@@ -9,6 +9,7 @@ from stories.models.bookkeeping import (
 from stories.models.categories import Category, SectionCategory
 from stories.models.events import DuplicateGroup, EventRedirect, Kind, Membership
 from stories.models.storylines import ChainLink, Storyline, StorylineRedirect
+from stories.models.topics import Topic
 
 __all__ = [
     "ArticleTerms",
@@ -26,4 +27,5 @@ __all__ = [
     "SectionCategory",
     "Storyline",
     "StorylineRedirect",
+    "Topic",
 ]
