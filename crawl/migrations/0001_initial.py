@@ -20,6 +20,34 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="HostTurn",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("host", models.CharField(max_length=300, unique=True)),
+                ("free_at", models.DateTimeField(db_index=True)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="RobotsFile",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("origin", models.CharField(max_length=300, unique=True)),
+                ("text", models.TextField(blank=True)),
+                ("failure", models.CharField(blank=True, max_length=30)),
+                ("expires", models.DateTimeField(db_index=True)),
+            ],
+        ),
+        migrations.CreateModel(
             name="Source",
             fields=[
                 (
