@@ -1,4 +1,4 @@
-"""Brings the search index up to date. Only one process at a time may call `update` or `clear`."""
+"""Brings the search index up to date."""
 
 import logging
 import shutil
@@ -11,6 +11,7 @@ from django.db.models import Max
 from whoosh.codec.whoosh3 import W3Codec
 from whoosh.index import create_in
 
+from crawl import locks
 from crawl.models import Article, RevisionCounter
 from dedup.terms.extraction import language_of
 from dedup.terms.record import Text
@@ -39,9 +40,14 @@ def pending() -> int:
     return Article.objects.filter(revision__gt=state.revision).count()
 
 
+def lock() -> locks.Lock:
+    return locks.lock("search-index")
+
+
 def clear() -> None:
-    if storage.folder().exists():
-        shutil.rmtree(storage.folder())
+    with lock():
+        if storage.folder().exists():
+            shutil.rmtree(storage.folder())
 
 
 def update(
@@ -51,6 +57,15 @@ def update(
 
     A call that finds nothing new merges the small segments that earlier calls left.
     """
+    try:
+        held = lock().acquire(None if deadline is None else max(0, deadline - time.monotonic()))
+    except locks.Timeout:
+        return False
+    with held:
+        return _catch_up(advance, deadline)
+
+
+def _catch_up(advance: Callable[[int], None], deadline: float | None) -> bool:
     state = _usable_state() or _start_afresh()
     batch = _next_batch(state.revision)
     if not batch and not _passed(deadline):

@@ -1,0 +1,57 @@
+import multiprocessing
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from crawl.locks import Timeout, lock
+
+pytestmark = pytest.mark.django_db
+
+
+def is_free(name):
+    def attempt():
+        try:
+            with lock(name).acquire(timeout=0):
+                return True
+        except Timeout:
+            return False
+
+    with ThreadPoolExecutor(1) as other_thread:
+        return other_thread.submit(attempt).result()
+
+
+def test_the_holder_may_take_it_again_and_nobody_else():
+    with lock("feed/1"):
+        with lock("feed/1").acquire(timeout=0):
+            assert is_free("feed/2")
+        assert not is_free("feed/1")
+    assert is_free("feed/1")
+
+
+def test_an_error_releases_it():
+    with pytest.raises(ZeroDivisionError), lock("sum"):
+        raise ZeroDivisionError
+    assert is_free("sum")
+
+
+def test_it_dies_with_its_process():
+    fork = multiprocessing.get_context("fork")
+    taken = fork.Event()
+
+    def hold():
+        with lock("work"):
+            taken.set()
+            time.sleep(60)
+
+    holder = fork.Process(target=hold)
+    holder.start()
+    try:
+        assert taken.wait(30)
+        with pytest.raises(Timeout):
+            lock("work").acquire(timeout=0.1)
+    finally:
+        holder.kill()
+        holder.join()
+    with lock("work").acquire(timeout=30):
+        assert not is_free("work")
