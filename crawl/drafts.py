@@ -1,6 +1,8 @@
 import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from datetime import date, datetime
+from functools import cached_property
+from typing import Any, Self
 
 from crawl.addresses import address_key
 
@@ -20,12 +22,31 @@ class Draft:
     tags: list[str]
 
     def identity(self) -> str:
-        parts: tuple[str, ...]
         if self.external_id:
-            parts = ("id", self.source, self.external_id)
-        elif self.url:
-            parts = ("address", address_key(self.url))
-        else:
-            # The date counts, since a bulletin may have the same words every day.
-            parts = ("text", self.source, self.title, self.body, str(self.published))
-        return hashlib.blake2b("\0".join(parts).encode(), digest_size=16).hexdigest()
+            return _hash("id", self.source, self.external_id)
+        # The date counts, since a bulletin may have the same words every day.
+        return self.address_hash or _hash(
+            "text", self.source, self.title, self.body, str(self.published)
+        )
+
+    @cached_property
+    def address_hash(self) -> str:
+        return hash_address(self.url)
+
+    def as_json(self) -> dict[str, Any]:
+        values = {field.name: getattr(self, field.name) for field in fields(self)}
+        return values | {"published": self.published and self.published.isoformat()}
+
+    @classmethod
+    def from_json(cls, values: dict[str, Any]) -> Self:
+        text = values["published"]
+        published = text and (datetime if "T" in text else date).fromisoformat(text)
+        return cls(**values | {"published": published})
+
+
+def hash_address(url: str) -> str:
+    return _hash("address", address_key(url)) if url else ""
+
+
+def _hash(*parts: str) -> str:
+    return hashlib.blake2b("\0".join(parts).encode(), digest_size=16).hexdigest()

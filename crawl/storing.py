@@ -1,29 +1,57 @@
 """The one place where articles are written."""
 
-from collections.abc import Mapping
-from dataclasses import fields
+import json
+from collections import Counter, defaultdict
+from collections.abc import Collection, Mapping
+from dataclasses import replace
 from datetime import datetime
 from typing import NamedTuple
 
-from django.db import transaction
+from django.db import connection, transaction
+from django.db.models import F, Q, Window
+from django.db.models.functions import RowNumber
 from django.utils import timezone
 
+from crawl.addresses import site_name
 from crawl.dates import local_noon
 from crawl.drafts import Draft
-from crawl.models import Article, DatePrecision, RevisionCounter, Source
+from crawl.models import (
+    Article,
+    ArticleVersion,
+    DatePrecision,
+    Import,
+    Overwritten,
+    RevisionCounter,
+    Source,
+    Tombstone,
+)
 
-_UPDATED_FIELDS = [*(field.name for field in fields(Draft)), "date_precision", "revision"]
+_COLUMNS = (
+    *("identity", "source_id", "stated_source", "external_id", "url", "address_hash", "title"),
+    *("body", "is_pruned", "published", "date_precision", "lang", "category", "tags"),
+    *("revision", "written_by_id"),
+)
+# Written out, since `bulk_create` spends longer preparing rows than storing them.
+_UPSERT = (
+    f"INSERT INTO {Article._meta.db_table} ({', '.join(_COLUMNS)}) "
+    f"VALUES ({', '.join(['%s'] * len(_COLUMNS))}) ON CONFLICT (identity) DO UPDATE SET "
+    + ", ".join(f"{column} = EXCLUDED.{column}" for column in _COLUMNS[1:])
+)
 
 
 class Stored(NamedTuple):
     added: int
     updated: int
     unchanged: int
+    # Erased or hidden, or from a removed outlet.
+    refused: int
+    # The article of each identity that was not refused.
+    ids: dict[str, int]
 
 
 def as_draft(article: Article) -> Draft:
     return Draft(
-        source=article.source.name,
+        source=article.stated_source or article.source.name,
         external_id=article.external_id,
         url=article.url,
         title=article.title,
@@ -36,46 +64,154 @@ def as_draft(article: Article) -> Draft:
 
 
 @transaction.atomic
-def store(drafts: Mapping[str, Draft], *, sample: bool = False) -> Stored:
+def store(drafts: Mapping[str, Draft], *, sample: bool = False, by: Import | None = None) -> Stored:
     """Adds or updates drafts, keyed by identity. Only a real change takes a revision."""
     # Holding the counter keeps another writer from coming between this read and the write.
     RevisionCounter.take(0)
     matches = Article.objects.filter(identity__in=drafts).prefetch_related("source")
     known = {article.identity: article for article in matches}
-    changed = {
-        identity: draft
-        for identity, draft in drafts.items()
-        if identity not in known or as_draft(known[identity]) != draft
+    new = {identity: draft for identity, draft in drafts.items() if identity not in known}
+    twins = _imported_twins(new)
+    sources = Source.known_as({draft.source for draft in drafts.values()})
+    blocked = {name for name, source in sources.items() if source.is_blocked}
+    refused = (_buried(new) - twins.keys()) | {
+        identity for identity, draft in drafts.items() if draft.source in blocked
     }
-    source_ids = _source_ids({draft.source for draft in changed.values()}, sample)
-    revisions = RevisionCounter.take(len(changed))
-    now = timezone.now()
-    articles = []
-    for (identity, draft), revision in zip(changed.items(), revisions, strict=True):
-        published, precision = _dating(
-            draft, known[identity].published if identity in known else now
+
+    changed = {}
+    for identity, draft in drafts.items():
+        if identity in refused or identity in twins:
+            continue
+        article = known.get(identity)
+        if article and article.is_pruned:
+            draft = replace(draft, body="")
+        if not article or _differs(article, draft, sources.get(draft.source)):
+            changed[identity] = draft
+    edits = [(known[identity], draft) for identity, draft in changed.items() if identity in known]
+    _keep_versions(edits)
+    if by:
+        _keep_for_undo([article for article, _ in edits], by)
+    _write(changed, known, sources | _new_sources(changed.values(), sources, sample), by)
+
+    ids = twins | dict(Article.objects.filter(identity__in=drafts).values_list("identity", "pk"))
+    return Stored(
+        added=len(changed) - len(edits),
+        updated=len(edits),
+        unchanged=len(drafts) - len(changed) - len(refused),
+        refused=len(refused),
+        ids={identity: pk for identity, pk in ids.items() if identity not in refused},
+    )
+
+
+def _imported_twins(new: Mapping[str, Draft]) -> dict[str, int]:
+    """Articles imported with an id, at addresses that now come without one. They stay as is."""
+    addresses = [identity for identity, draft in new.items() if identity == draft.address_hash]
+    twins = Article.objects.filter(address_hash__in=addresses).order_by("-identity")
+    return dict(twins.values_list("address_hash", "pk"))
+
+
+def _buried(new: Mapping[str, Draft]) -> set[str]:
+    if not Tombstone.objects.exists():
+        return set()
+    addresses = {draft.address_hash for draft in new.values()} - {""}
+    stones = Tombstone.objects.filter(Q(identity__in=new) | Q(address_hash__in=addresses))
+    hashes = {text for pair in stones.values_list("identity", "address_hash") for text in pair}
+    hashes.discard("")
+    return {identity for identity, draft in new.items() if {identity, draft.address_hash} & hashes}
+
+
+def _differs(article: Article, draft: Draft, source: Source | None) -> bool:
+    """Another name for the same outlet is no change."""
+    return source != article.source or replace(as_draft(article), source=draft.source) != draft
+
+
+def _keep_versions(edits: list[tuple[Article, Draft]]) -> None:
+    versions = ArticleVersion.objects.bulk_create(
+        ArticleVersion(article=article, title=article.title, body=article.body)
+        for article, draft in edits
+        if (article.title, article.body) != (draft.title, draft.body)
+    )
+    surplus = (
+        ArticleVersion.objects.filter(article__in=[version.article_id for version in versions])
+        .annotate(age=Window(RowNumber(), partition_by="article", order_by=F("pk").desc()))
+        .filter(age__gt=ArticleVersion.KEPT_PER_ARTICLE)
+    )
+    if versions:
+        ArticleVersion.objects.filter(pk__in=list(surplus.values_list("pk", flat=True))).delete()
+
+
+def _keep_for_undo(articles: list[Article], by: Import) -> None:
+    Overwritten.objects.bulk_create(
+        (
+            Overwritten(
+                by=by,
+                article=article,
+                written_by_id=article.written_by_id,
+                content=as_draft(article).as_json(),
+            )
+            for article in articles
+            if article.written_by_id != by.pk
+        ),
+        ignore_conflicts=True,
+    )
+
+
+def _new_sources(
+    drafts: Collection[Draft], known: Mapping[str, Source], sample: bool
+) -> dict[str, Source]:
+    """A new outlet gets the site of its articles, if they have one and nobody else is on it."""
+    sites: dict[str, set[str]] = defaultdict(set)
+    for draft in drafts:
+        if draft.source not in known:
+            sites[draft.source] |= {site_name(draft.url)[:255]} - {""}
+    outlets_on = Counter(site for own in sites.values() for site in own)
+    outlets_on.update(Source.known_as(list(outlets_on)).keys())
+    new = [
+        Source(
+            name=name,
+            site=min(own) if len(own) == 1 and outlets_on[min(own)] == 1 else "",
+            is_sample=sample,
         )
-        articles.append(
-            Article(
-                source_id=source_ids[draft.source],
-                identity=identity,
-                external_id=draft.external_id,
-                url=draft.url,
-                title=draft.title,
-                body=draft.body,
-                published=published,
-                date_precision=precision,
-                lang=draft.lang,
-                category=draft.category,
-                tags=draft.tags,
-                revision=revision,
+        for name, own in sorted(sites.items())
+    ]
+    return {source.name: source for source in Source.objects.bulk_create(new)}
+
+
+def _write(
+    drafts: Mapping[str, Draft],
+    known: Mapping[str, Article],
+    sources: Mapping[str, Source],
+    by: Import | None,
+) -> None:
+    now = timezone.now()
+    adapt_moment = connection.ops.adapt_datetimefield_value
+    rows = []
+    revisions = RevisionCounter.take(len(drafts))
+    for (identity, draft), revision in zip(drafts.items(), revisions, strict=True):
+        earlier = known.get(identity)
+        published, precision = _dating(draft, earlier.published if earlier else now)
+        rows.append(
+            (
+                identity,
+                sources[draft.source].pk,
+                draft.source,
+                draft.external_id,
+                draft.url,
+                draft.address_hash,
+                draft.title,
+                draft.body,
+                bool(earlier and earlier.is_pruned),
+                adapt_moment(published),
+                precision.value,
+                draft.lang,
+                draft.category,
+                json.dumps(draft.tags),
+                revision,
+                by.pk if by else None,
             )
         )
-    Article.objects.bulk_create(
-        articles, update_conflicts=True, unique_fields=["identity"], update_fields=_UPDATED_FIELDS
-    )
-    added = len(drafts) - len(known)
-    return Stored(added, updated=len(changed) - added, unchanged=len(drafts) - len(changed))
+    with connection.cursor() as cursor:
+        cursor.executemany(_UPSERT, rows)
 
 
 def _dating(draft: Draft, stand_in: datetime) -> tuple[datetime, DatePrecision]:
@@ -84,9 +220,3 @@ def _dating(draft: Draft, stand_in: datetime) -> tuple[datetime, DatePrecision]:
     if isinstance(draft.published, datetime):
         return draft.published, DatePrecision.TIME
     return local_noon(draft.published), DatePrecision.DAY
-
-
-def _source_ids(names: set[str], sample: bool) -> dict[str, int]:
-    ids = dict(Source.objects.filter(name__in=names).values_list("name", "pk"))
-    new = [Source(name=name, is_sample=sample) for name in sorted(names - ids.keys())]
-    return ids | {source.name: source.pk for source in Source.objects.bulk_create(new)}

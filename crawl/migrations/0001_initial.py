@@ -1,4 +1,5 @@
 import django.db.models.deletion
+import django.utils.timezone
 from django.db import migrations, models
 
 
@@ -8,6 +9,38 @@ class Migration(migrations.Migration):
     dependencies = []
 
     operations = [
+        migrations.CreateModel(
+            name="Article",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("identity", models.CharField(max_length=32, unique=True)),
+                ("stated_source", models.CharField(blank=True, max_length=200)),
+                ("external_id", models.CharField(blank=True, db_index=True, max_length=500)),
+                ("url", models.URLField(blank=True, max_length=2000)),
+                ("address_hash", models.CharField(blank=True, db_index=True, max_length=32)),
+                ("title", models.TextField(blank=True)),
+                ("body", models.TextField(blank=True)),
+                ("is_pruned", models.BooleanField(default=False)),
+                ("published", models.DateTimeField(db_index=True)),
+                (
+                    "date_precision",
+                    models.CharField(
+                        choices=[("time", "Time"), ("day", "Day"), ("unknown", "Unknown")],
+                        default="time",
+                        max_length=7,
+                    ),
+                ),
+                ("lang", models.CharField(blank=True, max_length=35)),
+                ("category", models.CharField(blank=True, max_length=200)),
+                ("tags", models.JSONField(blank=True, default=list)),
+                ("revision", models.PositiveBigIntegerField(unique=True)),
+            ],
+        ),
         migrations.CreateModel(
             name="Crawl",
             fields=[
@@ -30,6 +63,18 @@ class Migration(migrations.Migration):
                 ),
                 ("host", models.CharField(max_length=300, unique=True)),
                 ("free_at", models.DateTimeField(db_index=True)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Import",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("created", models.DateTimeField(default=django.utils.timezone.now)),
             ],
         ),
         migrations.CreateModel(
@@ -57,8 +102,62 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("name", models.CharField(max_length=200, unique=True)),
+                ("site", models.CharField(blank=True, db_index=True, max_length=255)),
                 ("is_sample", models.BooleanField(default=False)),
+                ("is_blocked", models.BooleanField(default=False)),
             ],
+        ),
+        migrations.CreateModel(
+            name="Tombstone",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("identity", models.CharField(max_length=32, unique=True)),
+                ("address_hash", models.CharField(blank=True, db_index=True, max_length=32)),
+                ("created", models.DateTimeField(default=django.utils.timezone.now)),
+                ("former_pk", models.BigIntegerField(blank=True, null=True)),
+                ("content", models.JSONField(blank=True, null=True)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="ArticleVersion",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("title", models.TextField(blank=True)),
+                ("body", models.TextField(blank=True)),
+                ("replaced", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "article",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="versions",
+                        to="crawl.article",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["-pk"],
+            },
+        ),
+        migrations.AddField(
+            model_name="article",
+            name="written_by",
+            field=models.ForeignKey(
+                blank=True,
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="articles",
+                to="crawl.import",
+            ),
         ),
         migrations.CreateModel(
             name="Page",
@@ -113,8 +212,17 @@ class Migration(migrations.Migration):
                 ],
             },
         ),
+        migrations.AddField(
+            model_name="article",
+            name="source",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="articles",
+                to="crawl.source",
+            ),
+        ),
         migrations.CreateModel(
-            name="Article",
+            name="SourceAlias",
             fields=[
                 (
                     "id",
@@ -122,44 +230,73 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("identity", models.CharField(max_length=32, unique=True)),
-                ("external_id", models.CharField(blank=True, db_index=True, max_length=500)),
-                ("url", models.URLField(blank=True, max_length=2000)),
-                ("title", models.TextField(blank=True)),
-                ("body", models.TextField(blank=True)),
-                ("published", models.DateTimeField(db_index=True)),
-                (
-                    "date_precision",
-                    models.CharField(
-                        choices=[("time", "Time"), ("day", "Day"), ("unknown", "Unknown")],
-                        default="time",
-                        max_length=7,
-                    ),
-                ),
-                ("lang", models.CharField(blank=True, max_length=35)),
-                ("category", models.CharField(blank=True, max_length=200)),
-                ("tags", models.JSONField(blank=True, default=list)),
-                ("revision", models.PositiveBigIntegerField(unique=True)),
+                ("name", models.CharField(max_length=255, unique=True)),
                 (
                     "source",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE,
-                        related_name="articles",
+                        related_name="aliases",
                         to="crawl.source",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Overwritten",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("content", models.JSONField()),
+                (
+                    "article",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="overwritten",
+                        to="crawl.article",
+                    ),
+                ),
+                (
+                    "by",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="overwritten",
+                        to="crawl.import",
+                    ),
+                ),
+                (
+                    "written_by",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="crawl.import",
                     ),
                 ),
             ],
             options={
                 "constraints": [
-                    models.CheckConstraint(
-                        condition=models.Q(("body", ""), ("title", ""), _negated=True),
-                        name="article_has_text",
-                    ),
-                    models.CheckConstraint(
-                        condition=models.Q(("date_precision__in", ["time", "day", "unknown"])),
-                        name="article_date_precision",
-                    ),
+                    models.UniqueConstraint(fields=("by", "article"), name="overwritten_once")
                 ],
             },
+        ),
+        migrations.AddConstraint(
+            model_name="article",
+            constraint=models.CheckConstraint(
+                condition=models.Q(
+                    ("body", ""), ("is_pruned", False), ("title", ""), _negated=True
+                ),
+                name="article_has_text",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="article",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("date_precision__in", ["time", "day", "unknown"])),
+                name="article_date_precision",
+            ),
         ),
     ]

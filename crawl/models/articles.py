@@ -1,3 +1,4 @@
+from collections.abc import Collection
 from datetime import date, datetime
 
 from django.db import models
@@ -9,7 +10,38 @@ class Source(models.Model):
     """An outlet."""
 
     name = models.CharField(max_length=200, unique=True)
+    # The host of its articles, without `www.`, where that is known.
+    site = models.CharField(max_length=255, blank=True, db_index=True)
     is_sample = models.BooleanField(default=False)
+    # A removed outlet stays as a name that takes no articles.
+    is_blocked = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return self.name
+
+    @classmethod
+    def known_as(cls, names: Collection[str]) -> dict[str, "Source"]:
+        """The outlet that each name or site leads to. A name counts before a site."""
+        by_site = cls.objects.filter(site__in=names).exclude(site="").order_by("-pk")
+        aliases = SourceAlias.objects.filter(name__in=names).select_related("source")
+        return (
+            {source.site: source for source in by_site}
+            | {alias.name: alias.source for alias in aliases}
+            | {source.name: source for source in cls.objects.filter(name__in=names)}
+        )
+
+    def answer_for(self, former: "Source") -> None:
+        """Takes over the names and sites of an outlet that is about to be merged or renamed."""
+        former.aliases.update(source=self)
+        for name in filter(None, (former.name, former.site)):
+            SourceAlias.objects.update_or_create(name=name, defaults={"source": self})
+
+
+class SourceAlias(models.Model):
+    """A former name or site of an outlet."""
+
+    source = models.ForeignKey(Source, models.CASCADE, related_name="aliases")
+    name = models.CharField(max_length=255, unique=True)
 
     def __str__(self) -> str:
         return self.name
@@ -29,10 +61,16 @@ class Article(models.Model):
     source = models.ForeignKey(Source, models.CASCADE, related_name="articles")
     # A hash of what the article is known by: source and id, else address, else text.
     identity = models.CharField(max_length=32, unique=True)
+    # The outlet's name as it came. An id still belongs to this name after a merge.
+    stated_source = models.CharField(max_length=200, blank=True)
     external_id = models.CharField(max_length=500, blank=True, db_index=True)
     url = models.URLField(max_length=2000, blank=True)
+    # A hash of the cleaned address: the identity that it would have without an id.
+    address_hash = models.CharField(max_length=32, blank=True, db_index=True)
     title = models.TextField(blank=True)
     body = models.TextField(blank=True)
+    # Retention emptied the body, and it stays empty.
+    is_pruned = models.BooleanField(default=False)
     published = models.DateTimeField(db_index=True)
     date_precision = models.CharField(
         max_length=7, choices=DatePrecision, default=DatePrecision.TIME
@@ -44,10 +82,16 @@ class Article(models.Model):
     # Rises across the whole table with each new or changed article, so that a reader
     # of changes needs to remember one number only.
     revision = models.PositiveBigIntegerField(unique=True)
+    # The import that wrote it last, unless something else has since.
+    written_by = models.ForeignKey(
+        "crawl.Import", models.SET_NULL, null=True, blank=True, related_name="articles"
+    )
 
     class Meta:
         constraints = [
-            models.CheckConstraint(name="article_has_text", condition=~Q(title="", body="")),
+            models.CheckConstraint(
+                name="article_has_text", condition=~Q(title="", body="", is_pruned=False)
+            ),
             models.CheckConstraint(
                 name="article_date_precision",
                 condition=Q(date_precision__in=DatePrecision.values),
@@ -67,6 +111,37 @@ class Article(models.Model):
         if self.date_precision == DatePrecision.DAY:
             return timezone.localdate(self.published, timezone.get_default_timezone())
         return self.published if self.has_time else None
+
+
+class ArticleVersion(models.Model):
+    """The title and body that an article had before an edit."""
+
+    KEPT_PER_ARTICLE = 10
+
+    article = models.ForeignKey(Article, models.CASCADE, related_name="versions")
+    title = models.TextField(blank=True)
+    body = models.TextField(blank=True)
+    replaced = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["-pk"]
+
+    def __str__(self) -> str:
+        return self.title or self.body[:100]
+
+
+class Tombstone(models.Model):
+    """Keeps an erased or hidden article from coming back, by import or by feed."""
+
+    identity = models.CharField(max_length=32, unique=True)
+    address_hash = models.CharField(max_length=32, blank=True, db_index=True)
+    created = models.DateTimeField(default=timezone.now)
+    # What it takes to bring a hidden article back. An erased one has neither.
+    former_pk = models.BigIntegerField(null=True, blank=True)
+    content = models.JSONField(null=True, blank=True)
+
+    def __str__(self) -> str:
+        return self.identity
 
 
 class RevisionCounter(models.Model):
