@@ -1,4 +1,5 @@
 import django.db.models.deletion
+from django.conf import settings
 from django.db import migrations, models
 
 
@@ -7,6 +8,7 @@ class Migration(migrations.Migration):
 
     dependencies = [
         ("crawl", "0001_initial"),
+        migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
     operations = [
@@ -67,6 +69,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("keywords", models.JSONField(default=dict)),
+                ("overridden", models.JSONField(null=True)),
                 ("source_count", models.PositiveIntegerField()),
                 ("text_count", models.PositiveIntegerField()),
                 ("chapter", models.PositiveSmallIntegerField(default=0)),
@@ -139,6 +142,66 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Correction",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "action",
+                    models.CharField(
+                        choices=[
+                            ("same_event", "Same event"),
+                            ("same_storyline", "Same storyline"),
+                            ("unrelated", "Unrelated"),
+                            ("split_event", "Taken out of an event"),
+                            ("move_articles", "Moved to another event"),
+                            ("merge_events", "Events merged"),
+                            ("split_storyline", "Taken out of a storyline"),
+                            ("move_events", "Moved to another storyline"),
+                            ("merge_storylines", "Storylines merged"),
+                            ("link", "Link made"),
+                            ("cut", "Link cut"),
+                            ("lead", "Lead article chosen"),
+                            ("rename_event", "Event renamed"),
+                            ("event_category", "Event's category chosen"),
+                            ("rename_storyline", "Storyline renamed"),
+                            ("storyline_category", "Storyline's category chosen"),
+                        ],
+                        db_index=True,
+                        max_length=20,
+                    ),
+                ),
+                ("value", models.CharField(blank=True, max_length=300)),
+                ("made", models.DateTimeField(auto_now_add=True)),
+                ("undone", models.DateTimeField(null=True)),
+                ("step", models.PositiveBigIntegerField(unique=True)),
+                ("is_waiting", models.BooleanField(default=True)),
+                ("before", models.JSONField(default=dict)),
+                (
+                    "editor",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "undone_by",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Cursor",
             fields=[
                 (
@@ -155,6 +218,30 @@ class Migration(migrations.Migration):
                     models.CheckConstraint(condition=models.Q(("id", 1)), name="one_cursor")
                 ],
             },
+        ),
+        migrations.CreateModel(
+            name="EventTerms",
+            fields=[
+                (
+                    "event",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="gist",
+                        serialize=False,
+                        to="stories.duplicategroup",
+                    ),
+                ),
+                ("key", models.CharField(max_length=32)),
+                ("hour", models.FloatField(db_index=True)),
+                ("articles", models.PositiveIntegerField()),
+                ("kind", models.CharField(max_length=10)),
+                ("terms", models.BinaryField()),
+                ("categories", models.BinaryField()),
+                ("threaded", models.BooleanField(default=False)),
+                ("linked", models.BooleanField(default=False)),
+                ("keywords", models.TextField()),
+            ],
         ),
         migrations.CreateModel(
             name="Cue",
@@ -177,6 +264,36 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="ChainLink",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("score", models.FloatField()),
+                ("shared_terms", models.JSONField(default=list)),
+                ("by_editor", models.BooleanField(db_default=False, default=False)),
+                (
+                    "earlier",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="links_out",
+                        to="stories.duplicategroup",
+                    ),
+                ),
+                (
+                    "later",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="links_in",
+                        to="stories.duplicategroup",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="EventRedirect",
             fields=[
                 ("id", models.BigIntegerField(primary_key=True, serialize=False)),
@@ -189,6 +306,148 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+        ),
+        migrations.CreateModel(
+            name="Flag",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "complaint",
+                    models.CharField(
+                        choices=[
+                            ("wrong_event", "An article is about something else"),
+                            ("duplicate", "The same news is also shown separately"),
+                            ("wrong_storyline", "An event does not belong in the storyline"),
+                            ("wrong_label", "The headline, name or category is wrong"),
+                            ("other", "Something else"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
+                ("note", models.CharField(blank=True, max_length=500)),
+                ("sender", models.CharField(db_index=True, max_length=64)),
+                ("made", models.DateTimeField(auto_now_add=True, db_index=True)),
+                ("closed", models.DateTimeField(db_index=True, null=True)),
+                (
+                    "article",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="crawl.article",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Membership",
+            fields=[
+                (
+                    "article",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        serialize=False,
+                        to="crawl.article",
+                    ),
+                ),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("report", "Report"),
+                            ("opinion", "Opinion"),
+                            ("roundup", "Round-up"),
+                            ("bulletin", "Bulletin"),
+                            ("live", "Live blog"),
+                        ],
+                        default="report",
+                        max_length=10,
+                    ),
+                ),
+                ("settled", models.BooleanField(default=True)),
+                (
+                    "copy_of",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="crawl.article",
+                    ),
+                ),
+                (
+                    "group",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="memberships",
+                        to="stories.duplicategroup",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Party",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "side",
+                    models.PositiveSmallIntegerField(
+                        choices=[(0, "Subject"), (1, "Other"), (2, "Former")]
+                    ),
+                ),
+                (
+                    "article",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="crawl.article",
+                    ),
+                ),
+                (
+                    "correction",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="parties",
+                        to="stories.correction",
+                    ),
+                ),
+                (
+                    "overruled_by",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="overruled",
+                        to="stories.correction",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="StepCounter",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("last", models.PositiveBigIntegerField(default=0)),
+            ],
+            options={
+                "constraints": [
+                    models.CheckConstraint(condition=models.Q(("id", 1)), name="one_step_counter")
+                ],
+            },
         ),
         migrations.CreateModel(
             name="Storyline",
@@ -223,6 +482,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("keywords", models.JSONField(default=dict)),
+                ("overridden", models.JSONField(null=True)),
                 ("event_count", models.PositiveIntegerField()),
                 ("name", models.TextField(blank=True)),
                 ("chapters", models.JSONField(default=list)),
@@ -291,131 +551,47 @@ class Migration(migrations.Migration):
                 ),
             ],
         ),
-        migrations.CreateModel(
-            name="EventTerms",
-            fields=[
-                (
-                    "event",
-                    models.OneToOneField(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        primary_key=True,
-                        related_name="gist",
-                        serialize=False,
-                        to="stories.duplicategroup",
-                    ),
-                ),
-                ("key", models.CharField(max_length=32)),
-                ("hour", models.FloatField(db_index=True)),
-                ("articles", models.PositiveIntegerField()),
-                ("kind", models.CharField(max_length=10)),
-                ("terms", models.BinaryField()),
-                ("categories", models.BinaryField()),
-                ("threaded", models.BooleanField(default=False)),
-                ("linked", models.BooleanField(default=False)),
-                ("keywords", models.TextField()),
-            ],
-            options={
-                "indexes": [
-                    models.Index(
-                        condition=models.Q(("threaded", False)), fields=["event"], name="unthreaded"
-                    )
-                ],
-            },
+        migrations.AddIndex(
+            model_name="correction",
+            index=models.Index(
+                condition=models.Q(("is_waiting", True)),
+                fields=["step"],
+                name="waiting_corrections",
+            ),
         ),
-        migrations.CreateModel(
-            name="ChainLink",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("score", models.FloatField()),
-                ("shared_terms", models.JSONField(default=list)),
-                (
-                    "earlier",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="links_out",
-                        to="stories.duplicategroup",
-                    ),
-                ),
-                (
-                    "later",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="links_in",
-                        to="stories.duplicategroup",
-                    ),
-                ),
-            ],
-            options={
-                "constraints": [
-                    models.UniqueConstraint(fields=("earlier", "later"), name="one_link_a_pair"),
-                    models.CheckConstraint(
-                        condition=models.Q(("earlier", models.F("later")), _negated=True),
-                        name="no_link_to_itself",
-                    ),
-                    models.CheckConstraint(
-                        condition=models.Q(("score__range", (0, 1))), name="link_score_range"
-                    ),
-                ],
-            },
+        migrations.AddIndex(
+            model_name="eventterms",
+            index=models.Index(
+                condition=models.Q(("threaded", False)), fields=["event"], name="unthreaded"
+            ),
         ),
-        migrations.CreateModel(
-            name="Membership",
-            fields=[
-                (
-                    "article",
-                    models.OneToOneField(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        primary_key=True,
-                        serialize=False,
-                        to="crawl.article",
-                    ),
-                ),
-                (
-                    "kind",
-                    models.CharField(
-                        choices=[
-                            ("report", "Report"),
-                            ("opinion", "Opinion"),
-                            ("roundup", "Round-up"),
-                            ("bulletin", "Bulletin"),
-                            ("live", "Live blog"),
-                        ],
-                        default="report",
-                        max_length=10,
-                    ),
-                ),
-                ("settled", models.BooleanField(default=True)),
-                (
-                    "copy_of",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="+",
-                        to="crawl.article",
-                    ),
-                ),
-                (
-                    "group",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="memberships",
-                        to="stories.duplicategroup",
-                    ),
-                ),
-            ],
-            options={
-                "constraints": [
-                    models.CheckConstraint(
-                        condition=models.Q(("copy_of", models.F("article")), _negated=True),
-                        name="no_copy_of_itself",
-                    )
-                ],
-            },
+        migrations.AddConstraint(
+            model_name="chainlink",
+            constraint=models.UniqueConstraint(fields=("earlier", "later"), name="one_link_a_pair"),
+        ),
+        migrations.AddConstraint(
+            model_name="chainlink",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("earlier", models.F("later")), _negated=True),
+                name="no_link_to_itself",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="chainlink",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("score__range", (0, 1))), name="link_score_range"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="membership",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("copy_of", models.F("article")), _negated=True),
+                name="no_copy_of_itself",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="party",
+            constraint=models.UniqueConstraint(fields=("correction", "article"), name="party_once"),
         ),
         migrations.AddIndex(
             model_name="duplicategroup",

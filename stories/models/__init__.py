@@ -7,24 +7,32 @@ from stories.models.bookkeeping import (
     PendingDay,
 )
 from stories.models.categories import Category, SectionCategory
+from stories.models.corrections import Action, Complaint, Correction, Flag, Party, Side, StepCounter
 from stories.models.events import DuplicateGroup, EventRedirect, Kind, Membership
 from stories.models.storylines import ChainLink, Storyline, StorylineRedirect
 from stories.models.topics import Topic
 
 __all__ = [
+    "Action",
     "ArticleTerms",
     "Category",
     "ChainLink",
+    "Complaint",
+    "Correction",
     "Cue",
     "Cursor",
     "DuplicateGroup",
     "EventRedirect",
     "EventTerms",
+    "Flag",
     "FormerPlace",
     "Kind",
     "Membership",
+    "Party",
     "PendingDay",
     "SectionCategory",
+    "Side",
+    "StepCounter",
     "Storyline",
     "StorylineRedirect",
     "Topic",

@@ -15,6 +15,8 @@ class Coverage(models.Model):
     # {"words" | "expressions" | "entities" | "people": [[as written, share of articles], ...]},
     # most telling first. A kind with no terms is left out.
     keywords = models.JSONField(default=dict)
+    # What the analysis had in each field that an editor's choice has replaced.
+    overridden = models.JSONField(null=True)
 
     class Meta:
         abstract = True

@@ -34,6 +34,8 @@ class ChainLink(models.Model):
     score = models.FloatField()
     # Keywords of both events, as written, most telling first.
     shared_terms = models.JSONField(default=list)
+    # It is there only because an editor made it.
+    by_editor = models.BooleanField(default=False, db_default=False)
 
     class Meta:
         constraints = [
