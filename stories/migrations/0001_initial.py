@@ -142,6 +142,20 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="VocabularyEdit",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("key", models.CharField(max_length=200)),
+                ("is_section", models.BooleanField(default=False)),
+                ("reached", models.BigIntegerField(null=True)),
+            ],
+        ),
+        migrations.CreateModel(
             name="Correction",
             fields=[
                 (
@@ -530,6 +544,41 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+        ),
+        migrations.CreateModel(
+            name="Term",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("key", models.CharField(max_length=200, unique=True)),
+                ("text", models.CharField(max_length=200)),
+                (
+                    "ruling",
+                    models.CharField(
+                        choices=[
+                            ("alias", "Alias"),
+                            ("person", "Person"),
+                            ("not_person", "Not Person"),
+                            ("stop", "Stop"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("name", models.CharField(blank=True, max_length=200)),
+                ("name_key", models.CharField(blank=True, db_index=True, max_length=200)),
+            ],
+            options={
+                "constraints": [
+                    models.CheckConstraint(
+                        condition=models.Q(("ruling", "alias"), ("name", ""), _connector="XOR"),
+                        name="only_aliases_have_names",
+                    )
+                ],
+            },
         ),
         migrations.CreateModel(
             name="Topic",

@@ -11,6 +11,7 @@ from stories.models.corrections import Action, Complaint, Correction, Flag, Part
 from stories.models.events import DuplicateGroup, EventRedirect, Kind, Membership
 from stories.models.storylines import ChainLink, Storyline, StorylineRedirect
 from stories.models.topics import Topic
+from stories.models.vocabulary import Ruling, Term, VocabularyEdit
 
 __all__ = [
     "Action",
@@ -30,10 +31,13 @@ __all__ = [
     "Membership",
     "Party",
     "PendingDay",
+    "Ruling",
     "SectionCategory",
     "Side",
     "StepCounter",
     "Storyline",
     "StorylineRedirect",
+    "Term",
     "Topic",
+    "VocabularyEdit",
 ]

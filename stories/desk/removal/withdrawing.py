@@ -1,0 +1,71 @@
+"""Takes articles out of what the analysis has stored. The caller holds the analysis' lock."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.db import transaction
+from django.db.models import Q
+
+from crawl.models import Article
+from dedup.events.days import day_of
+from stories.analysis import Run
+from stories.analysis.categories import section_map
+from stories.analysis.digests import refresh_storylines
+from stories.analysis.events import store_events
+from stories.analysis.regrouping import Change, Regrouping
+from stories.analysis.threads import thread_new_events
+from stories.models import (
+    ArticleTerms,
+    ChainLink,
+    DuplicateGroup,
+    EventTerms,
+    Membership,
+    PendingDay,
+    Storyline,
+)
+
+# One transaction's worth.
+BATCH = 500
+
+
+@contextmanager
+def deleting(articles: list[int]) -> Iterator[None]:
+    """The block runs in the transaction that deletes the articles, while they are still there."""
+    events = set(Membership.objects.filter(pk__in=articles).values_list("group", flat=True))
+    remaining = defaultdict(list)
+    others = Membership.objects.filter(group__in=events).exclude(pk__in=articles)
+    for event, article in others.order_by("group", "pk").values_list("group", "pk"):
+        remaining[event].append(article)
+    # Summing them up takes too long for the transaction below, and can safely be done twice.
+    changes = [Change(event, own) for event, own in remaining.items()]
+    store_events(Regrouping(changes, {}), {}, section_map())
+    with transaction.atomic():
+        yield
+        _reopen_days(articles)
+        Membership.objects.filter(pk__in=articles).delete()
+        _delete_events(events - remaining.keys())
+        Article.objects.filter(pk__in=articles).delete()
+
+
+def mend_storylines() -> None:
+    thread_new_events()
+    refresh_storylines(Run())
+
+
+def _reopen_days(articles: list[int]) -> None:
+    """An article may have been all that held two others together."""
+    hours = ArticleTerms.objects.filter(pk__in=articles).values_list("hour", flat=True)
+    days = {day_of(hour) + offset for hour in hours for offset in (-1, 0, 1)}
+    PendingDay.objects.bulk_create(map(PendingDay, days), ignore_conflicts=True)
+
+
+def _delete_events(events: set[int]) -> None:
+    links = ChainLink.objects.filter(Q(earlier__in=events) | Q(later__in=events))
+    for end in ("earlier", "later"):
+        EventTerms.objects.filter(pk__in=links.values(end)).update(linked=False)
+    emptied = DuplicateGroup.objects.filter(pk__in=events)
+    storylines = Storyline.objects.filter(pk__in=list(emptied.values_list("storyline", flat=True)))
+    emptied.delete()
+    storylines.filter(events=None).delete()
+    storylines.update(stale=True)
