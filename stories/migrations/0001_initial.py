@@ -1,4 +1,5 @@
 import django.db.models.deletion
+import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
 
@@ -108,6 +109,15 @@ class Migration(migrations.Migration):
             name="PendingDay",
             fields=[
                 ("day", models.IntegerField(primary_key=True, serialize=False)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="ReviewDay",
+            fields=[
+                ("day", models.IntegerField(primary_key=True, serialize=False)),
+                ("asked", models.DateTimeField(null=True)),
+                ("searched", models.DateTimeField(null=True)),
+                ("state", models.CharField(blank=True, max_length=32)),
             ],
         ),
         migrations.CreateModel(
@@ -447,6 +457,158 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Refit",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("is_waiting", models.BooleanField(default=True)),
+                ("made", models.DateTimeField(default=django.utils.timezone.now)),
+                ("step", models.PositiveBigIntegerField(default=0)),
+                ("adjustments", models.JSONField(default=dict)),
+                ("fitted", models.PositiveIntegerField(default=0)),
+                ("tried", models.PositiveIntegerField(default=0)),
+                ("right_before", models.PositiveIntegerField(default=0)),
+                ("right_after", models.PositiveIntegerField(default=0)),
+                ("is_adopted", models.BooleanField(default=False)),
+                ("rolled_back", models.DateTimeField(null=True)),
+                (
+                    "rolled_back_by",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="ReviewItem",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "question",
+                    models.CharField(
+                        choices=[
+                            ("join", "Doubtful join"),
+                            ("miss", "Likely miss"),
+                            ("link", "Doubtful link"),
+                            ("missed_link", "Likely missing link"),
+                            ("flag", "Flagged by a reader"),
+                        ],
+                        max_length=12,
+                    ),
+                ),
+                ("day", models.IntegerField(db_index=True, null=True)),
+                ("published", models.DateTimeField(db_index=True)),
+                (
+                    "complaint",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("wrong_event", "An article is about something else"),
+                            ("duplicate", "The same news is also shown separately"),
+                            ("wrong_storyline", "An event does not belong in the storyline"),
+                            ("wrong_label", "The headline, name or category is wrong"),
+                            ("other", "Something else"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
+                ("doubt", models.FloatField()),
+                ("priority", models.FloatField()),
+                ("held_until", models.DateTimeField(db_index=True, null=True)),
+                (
+                    "first",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="crawl.article",
+                    ),
+                ),
+                (
+                    "holder",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "second",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="crawl.article",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="ReviewStep",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "answer",
+                    models.CharField(
+                        choices=[
+                            ("same_event", "Same event"),
+                            ("same_storyline", "Same storyline"),
+                            ("unrelated", "Unrelated"),
+                            ("cut", "Only cut the link"),
+                            ("close", "Close the flag"),
+                            ("skip", "Skip"),
+                        ],
+                        max_length=15,
+                    ),
+                ),
+                ("made", models.DateTimeField(db_index=True, default=django.utils.timezone.now)),
+                ("agreed", models.BooleanField(null=True)),
+                (
+                    "correction",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="stories.correction",
+                    ),
+                ),
+                (
+                    "editor",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "item",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="steps",
+                        to="stories.reviewitem",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="StepCounter",
             fields=[
                 (
@@ -641,6 +803,14 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="party",
             constraint=models.UniqueConstraint(fields=("correction", "article"), name="party_once"),
+        ),
+        migrations.AddConstraint(
+            model_name="refit",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("is_waiting", True)),
+                fields=("is_waiting",),
+                name="one_waiting_refit",
+            ),
         ),
         migrations.AddIndex(
             model_name="duplicategroup",

@@ -9,12 +9,14 @@ from stories.models.bookkeeping import (
 from stories.models.categories import Category, SectionCategory
 from stories.models.corrections import Action, Complaint, Correction, Flag, Party, Side, StepCounter
 from stories.models.events import DuplicateGroup, EventRedirect, Kind, Membership
+from stories.models.review import Answer, Question, Refit, ReviewDay, ReviewItem, ReviewStep
 from stories.models.storylines import ChainLink, Storyline, StorylineRedirect
 from stories.models.topics import Topic
 from stories.models.vocabulary import Ruling, Term, VocabularyEdit
 
 __all__ = [
     "Action",
+    "Answer",
     "ArticleTerms",
     "Category",
     "ChainLink",
@@ -31,6 +33,11 @@ __all__ = [
     "Membership",
     "Party",
     "PendingDay",
+    "Question",
+    "Refit",
+    "ReviewDay",
+    "ReviewItem",
+    "ReviewStep",
     "Ruling",
     "SectionCategory",
     "Side",

@@ -1,0 +1,131 @@
+"""The editors' queue, and the weights that were learned from their decisions."""
+
+from django.conf import settings
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from crawl.models import Article
+from stories.models.corrections import Complaint, Correction
+
+
+class Question(models.TextChoices):
+    JOIN = "join", _("Doubtful join")
+    MISS = "miss", _("Likely miss")
+    LINK = "link", _("Doubtful link")
+    MISSED_LINK = "missed_link", _("Likely missing link")
+    FLAG = "flag", _("Flagged by a reader")
+
+
+class Answer(models.TextChoices):
+    SAME_EVENT = "same_event", _("Same event")
+    SAME_STORYLINE = "same_storyline", _("Same storyline")
+    UNRELATED = "unrelated", _("Unrelated")
+    CUT = "cut", _("Only cut the link")
+    CLOSE = "close", _("Close the flag")
+    SKIP = "skip", _("Skip")
+
+
+class ReviewItem(models.Model):
+    """A question about two articles, which stand for their events."""
+
+    question = models.CharField(max_length=12, choices=Question)
+    # The rest of the event, the larger event or a link's earlier end. A flag may have none.
+    first = models.ForeignKey(Article, models.CASCADE, null=True, related_name="+")
+    second = models.ForeignKey(Article, models.CASCADE, related_name="+")
+    # The UTC day, since 1970, whose search raised it. Null for a flag.
+    day = models.IntegerField(null=True, db_index=True)
+    # Of the later article.
+    published = models.DateTimeField(db_index=True)
+    # A flag's item stands for all open flags with this complaint about the second article.
+    complaint = models.CharField(max_length=20, choices=Complaint, blank=True)
+    # The chance that the analysis is wrong.
+    doubt = models.FloatField()
+    priority = models.FloatField()
+    # The editor who has it on the screen.
+    holder = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+"
+    )
+    held_until = models.DateTimeField(null=True, db_index=True)
+
+    def __str__(self) -> str:
+        return f"{self.question}: {self.first_id} and {self.second_id}"
+
+
+class _Steps(models.QuerySet["ReviewStep"]):
+    def standing(self) -> "_Steps":
+        return self.filter(correction__undone=None)
+
+
+class ReviewStep(models.Model):
+    """An editor's answer to an item."""
+
+    item = models.ForeignKey(ReviewItem, models.CASCADE, related_name="steps")
+    editor = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+"
+    )
+    answer = models.CharField(max_length=15, choices=Answer)
+    correction = models.ForeignKey(Correction, models.CASCADE, null=True, related_name="+")
+    made = models.DateTimeField(default=timezone.now, db_index=True)
+    # Whether it bore the analysis out. Null for skips and flags.
+    agreed = models.BooleanField(null=True)
+
+    objects = _Steps.as_manager()
+
+    def __str__(self) -> str:
+        return f"{self.answer}: item {self.item_id}"
+
+
+class ReviewDay(models.Model):
+    """A UTC day that has items, or is waiting for them."""
+
+    # Days since 1970.
+    day = models.IntegerField(primary_key=True)
+    # When an editor last chose it.
+    asked = models.DateTimeField(null=True)
+    searched = models.DateTimeField(null=True)
+    # A hash of its events, its storylines and the weights, as they were then.
+    state = models.CharField(max_length=32, blank=True)
+
+    def __str__(self) -> str:
+        return str(self.day)
+
+
+class _Refits(models.QuerySet["Refit"]):
+    def in_use(self) -> "Refit | None":
+        return self.filter(is_adopted=True, rolled_back=None).order_by("pk").last()
+
+
+class Refit(models.Model):
+    """One attempt to learn from the corrections."""
+
+    is_waiting = models.BooleanField(default=True)
+    made = models.DateTimeField(default=timezone.now)
+    # The last step of the corrections' history that it knew.
+    step = models.PositiveBigIntegerField(default=0)
+    # See `dedup.review.adjustment`.
+    adjustments = models.JSONField(default=dict)
+    # Pairs of articles that it was fitted on, and others that it was tried on.
+    fitted = models.PositiveIntegerField(default=0)
+    tried = models.PositiveIntegerField(default=0)
+    # How many of the latter it and the weights then in use group as the editors did.
+    right_before = models.PositiveIntegerField(default=0)
+    right_after = models.PositiveIntegerField(default=0)
+    is_adopted = models.BooleanField(default=False)
+    rolled_back = models.DateTimeField(null=True)
+    rolled_back_by = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+"
+    )
+
+    objects = _Refits.as_manager()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                name="one_waiting_refit", fields=["is_waiting"], condition=Q(is_waiting=True)
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"refit {self.pk}"
