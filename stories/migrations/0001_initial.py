@@ -1,3 +1,5 @@
+import django.contrib.postgres.indexes
+import django.contrib.postgres.search
 import django.db.models.deletion
 import django.utils.timezone
 from django.conf import settings
@@ -119,6 +121,38 @@ class Migration(migrations.Migration):
                 ("searched", models.DateTimeField(null=True)),
                 ("state", models.CharField(blank=True, max_length=32)),
             ],
+        ),
+        migrations.CreateModel(
+            name="SearchState",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("version", models.PositiveIntegerField()),
+                ("revision", models.PositiveBigIntegerField(default=0)),
+                ("languages", models.JSONField(default=list)),
+            ],
+            options={
+                "required_db_vendor": "postgresql",
+            },
+        ),
+        migrations.CreateModel(
+            name="SearchWord",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("word", models.TextField(unique=True)),
+            ],
+            options={
+                "required_db_vendor": "postgresql",
+            },
         ),
         migrations.CreateModel(
             name="SectionCategory",
@@ -607,6 +641,32 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+        ),
+        migrations.CreateModel(
+            name="SearchPassage",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("article", models.BigIntegerField(db_index=True)),
+                ("number", models.PositiveIntegerField()),
+                ("record", models.BinaryField()),
+                ("words", django.contrib.postgres.search.SearchVectorField()),
+            ],
+            options={
+                "required_db_vendor": "postgresql",
+                "indexes": [
+                    django.contrib.postgres.indexes.GinIndex(
+                        fields=["words"], name="passage_words"
+                    ),
+                    models.Index(
+                        condition=models.Q(("number", 0)), fields=["record"], name="passage_records"
+                    ),
+                ],
+            },
         ),
         migrations.CreateModel(
             name="StepCounter",

@@ -10,6 +10,7 @@ from stories.models.categories import Category, SectionCategory
 from stories.models.corrections import Action, Complaint, Correction, Flag, Party, Side, StepCounter
 from stories.models.events import DuplicateGroup, EventRedirect, Kind, Membership
 from stories.models.review import Answer, Question, Refit, ReviewDay, ReviewItem, ReviewStep
+from stories.models.search import SearchPassage, SearchState, SearchWord
 from stories.models.storylines import ChainLink, Storyline, StorylineRedirect
 from stories.models.topics import Topic
 from stories.models.vocabulary import Ruling, Term, VocabularyEdit
@@ -39,6 +40,9 @@ __all__ = [
     "ReviewItem",
     "ReviewStep",
     "Ruling",
+    "SearchPassage",
+    "SearchState",
+    "SearchWord",
     "SectionCategory",
     "Side",
     "StepCounter",

@@ -20,7 +20,7 @@ from django.utils import timezone, translation
 from stories.readers import arrivals
 from stories.readers.models import Outcome, Reader, SavedSearch
 from stories.reading import matches, results
-from stories.search import storage
+from stories.search.engines import engine
 from stories.search.query import QueryError, parse
 
 logger = logging.getLogger(__name__)
@@ -56,7 +56,7 @@ def missing_settings() -> list[str]:
 
 def send_due() -> None:
     """Runs on the schedule."""
-    now, index = timezone.localtime(), storage.State.load()
+    now, index = timezone.localtime(), engine().state()
     if missing_settings() or now.hour < settings.DIGEST_HOUR or index is None:
         return
     deadline = time.monotonic() + _SLICE_SECONDS

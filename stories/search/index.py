@@ -1,53 +1,49 @@
 """Brings the search index up to date."""
 
 import logging
-import shutil
 import time
-from collections.abc import Callable
-from typing import Any, NamedTuple
+from collections.abc import Callable, Collection, Iterator
+from contextlib import suppress
+from itertools import islice
 
 import numpy as np
-from django.db.models import Max
-from whoosh.codec.whoosh3 import W3Codec
-from whoosh.index import create_in
+from django.db.models import Max, QuerySet
 
 from crawl import locks
 from crawl.models import Article, RevisionCounter
-from dedup.terms.extraction import language_of
-from dedup.terms.record import Text
-from stories.search import merging, storage, vocabulary, words
-from stories.search.storage import State
+from stories.search import storage, words
+from stories.search.engines import engine
+from stories.search.storage import Document, State, UnreadableError
 
 logger = logging.getLogger(__name__)
 
-# A batch becomes one segment, and takes about two seconds.
-BATCH_ARTICLES = 12_000
-BATCH_CHARACTERS = 3_000_000
-
-
-class _Document(NamedTuple):
-    article: int
-    revision: int
-    language: str
-    title: str
-    body: str
-    record: bytes
-
-
-def pending() -> int:
-    """How many articles `update` has yet to index."""
-    state = _usable_state() or State()
-    return Article.objects.filter(revision__gt=state.revision).count()
+# Each batch pays once for every distinct word in it, so few large ones are quickest.
+BATCH_ARTICLES = 40_000
+BATCH_CHARACTERS = 10_000_000
+_IDS_AT_ONCE = 5_000
+_REMOVE_WAIT_SECONDS = 2
 
 
 def lock() -> locks.Lock:
     return locks.lock("search-index")
 
 
+def pending() -> int:
+    """How many articles `update` has yet to index."""
+    state = _usable_state(thoroughly=False) or State()
+    return Article.objects.filter(revision__gt=state.revision).count()
+
+
 def clear() -> None:
     with lock():
-        if storage.folder().exists():
-            shutil.rmtree(storage.folder())
+        engine().clear()
+
+
+def remove(article_ids: Collection[int]) -> None:
+    """Drops deleted articles at once. If the index is busy, an idle `update` does it later."""
+    with suppress(locks.Timeout), lock().acquire(_REMOVE_WAIT_SECONDS):
+        if _usable_state(thoroughly=False):
+            engine().remove(article_ids)
 
 
 def update(
@@ -55,39 +51,49 @@ def update(
 ) -> bool:
     """Indexes new and changed articles. False if `time.monotonic()` passed the deadline first.
 
-    A call that finds nothing new merges the small segments that earlier calls left.
+    A call that finds nothing new looks for damage, and tidies up after earlier calls.
     """
-    try:
-        held = lock().acquire(None if deadline is None else max(0, deadline - time.monotonic()))
-    except locks.Timeout:
-        return False
-    with held:
-        return _catch_up(advance, deadline)
+    with suppress(locks.Timeout), lock().acquire(_seconds_until(deadline)):
+        is_idle = not pending()
+        state = _usable_state(thoroughly=is_idle) or _start_afresh()
+        while batch := _next_batch(state.revision):
+            state.revision = batch[-1].revision
+            state.languages = sorted({*state.languages, *(each.stemmer for each in batch)})
+            engine().write(batch, state)
+            advance(len(batch))
+            if _passed(deadline):
+                return not pending()
+        if is_idle:
+            _remove_deleted(state)
+        engine().tidy(_read_again, briefly=not is_idle)
+        return True
+    return False
 
 
-def _catch_up(advance: Callable[[int], None], deadline: float | None) -> bool:
-    state = _usable_state() or _start_afresh()
-    batch = _next_batch(state.revision)
-    if not batch and not _passed(deadline):
-        _compact()
-    while batch:
-        _write(batch)
-        state.revision = batch[-1].revision
-        state.languages = sorted({*state.languages, *(document.language for document in batch)})
-        state.save()
-        advance(len(batch))
-        batch = _next_batch(state.revision)
-        if batch and _passed(deadline):
-            return False
-    return True
+def scrub(deadline: float | None = None) -> bool:
+    """Leaves no word of a deleted article in the index. False if the deadline came first."""
+    with suppress(locks.Timeout), lock().acquire(_seconds_until(deadline)):
+        if (state := _usable_state(thoroughly=False)) is None:
+            engine().clear()
+            return True
+        _remove_deleted(state)
+        while not engine().purge(_read_again):
+            if _passed(deadline):
+                return False
+        return True
+    return False
+
+
+def _seconds_until(deadline: float | None) -> float | None:
+    return None if deadline is None else max(0, deadline - time.monotonic())
 
 
 def _passed(deadline: float | None) -> bool:
     return deadline is not None and time.monotonic() > deadline
 
 
-def _usable_state() -> State | None:
-    state = State.load()
+def _usable_state(thoroughly: bool) -> State | None:
+    state = engine().state()
     if state is None:
         return None
     newest = max(
@@ -97,73 +103,60 @@ def _usable_state() -> State | None:
     if state.revision > newest:  # The database was replaced by an older one.
         return None
     try:
-        storage.open_index().reader().close()
-    except Exception as error:  # Damaged files fail in many ways, unpickling among them.
-        logger.warning("The search index is damaged and will be built again: %r", error)
+        engine().check(thoroughly)
+    except UnreadableError as error:
+        logger.warning("The search index is damaged and will be built again: %s", error)
         return None
     return state
 
 
 def _start_afresh() -> State:
-    clear()
-    storage.folder().mkdir(parents=True)
-    create_in(str(storage.folder()), storage.schema())
-    state = State()
-    state.save()
-    return state
+    engine().clear()
+    engine().create()
+    return State()
 
 
-def _next_batch(after: int) -> list[_Document]:
-    rows = (
-        Article.objects.filter(revision__gt=after)
-        .order_by("revision")
-        .values_list(
-            *("pk", "revision", "published", "source", "lang", "title", "body"),
-            *("terms__revision", "terms__lang"),
-        )
-    )[:BATCH_ARTICLES]
+def _remove_deleted(state: State) -> None:
+    indexed = engine().search([None], seconds=60)[0]["article"]
+    if len(indexed) > Article.objects.filter(revision__lte=state.revision).count():
+        stored = np.fromiter(Article.objects.values_list("pk", flat=True).iterator(), np.int64)
+        engine().remove(np.setdiff1d(indexed, stored).tolist())
+
+
+def _next_batch(after: int) -> list[Document]:
+    articles = Article.objects.filter(revision__gt=after).order_by("revision")
     batch, characters = [], 0
-    for row in rows.iterator(chunk_size=500):
-        pk, revision, published, outlet, stated, title, body, analysed, detected = row
-        # An article may arrive between the analysis and the indexing.
-        lang = detected if analysed == revision else language_of(Text(title, body, lang=stated))
-        record = storage.record(pk, published, outlet, lang)
-        batch.append(_Document(pk, revision, words.stemming_language(lang), title, body, record))
-        characters += len(title) + len(body)
+    for document in _documents(articles[:BATCH_ARTICLES]):
+        batch.append(document)
+        characters += len(document.title) + len(document.body)
         if characters >= BATCH_CHARACTERS:
             break
     return batch
 
 
-def _writer() -> Any:
-    codec = W3Codec(blocklimit=512, compression=0)  # type: ignore[no-untyped-call]
-    return storage.open_index().writer(codec=codec, limitmb=256)
+def _read_again(article_ids: list[int]) -> list[Document]:
+    documents: list[Document] = []
+    remaining = iter(article_ids)
+    while some := list(islice(remaining, _IDS_AT_ONCE)):
+        documents += _documents(Article.objects.filter(pk__in=some))
+    return documents
 
 
-def _write(batch: list[_Document]) -> None:
-    written: set[str] = set()
-    with _writer() as writer:
-        writer.mergetype = merging.policy(merging.BUSY_BUDGET)
-        _delete_earlier_versions(writer, [document.article for document in batch])
-        for document in batch:
-            parts = [words.WORD.findall(text) for text in (document.title, document.body)]
-            written.update(*parts)
-            terms = [[words.term(word, document.language) for word in part] for part in parts]
-            writer.add_document(**{storage.RECORD: document.record, storage.TEXT: terms})
-    vocabulary.add(written)
+def _documents(articles: QuerySet[Article]) -> Iterator[Document]:
+    rows = articles.values_list(
+        *("pk", "revision", "published", "source", "lang", "title", "body"),
+        *("terms__revision", "terms__lang"),
+    )
+    for row in rows.iterator(chunk_size=2_000):
+        pk, revision, published, outlet, stated, title, body, analysed, detected = row
+        lang = detected if analysed == revision else _language(stated, title, body)
+        record = storage.record(pk, published, outlet, lang)
+        yield Document(pk, revision, words.stemming_language(lang), title, body, record)
 
 
-def _delete_earlier_versions(writer: Any, articles: list[int]) -> None:
-    with writer.reader() as reader:
-        for segment_reader, offset in storage.segment_readers(reader):
-            stored = storage.records(segment_reader)["article"]
-            for number in np.flatnonzero(np.isin(stored, articles)):
-                writer.delete_document(offset + int(number))
+def _language(stated: str, title: str, body: str) -> str:
+    """For an article that the analysis has not read yet."""
+    from dedup.terms.extraction import language_of
+    from dedup.terms.record import Text
 
-
-def _compact() -> None:
-    with storage.open_index().reader() as reader:
-        segments = [leaf.segment() for leaf, _ in storage.segment_readers(reader)]
-    if merging.mergeable(segments, merging.IDLE_BUDGET):
-        with _writer() as writer:
-            writer.mergetype = merging.policy(merging.IDLE_BUDGET)
+    return language_of(Text(title, body, lang=stated))

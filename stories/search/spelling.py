@@ -20,7 +20,8 @@ def suggestion(text: str) -> str:
     """The search with its rare words replaced by common ones nearly like them, or nothing."""
     typed = [word for phrase in wanted(parse(text)) for word in phrase.words]
     counts = frequencies(
-        [word for word in typed if len(word) > vocabulary.SHORTEST and word.isalpha()], exact=False
+        [word for word in typed if len(word) > words.SHORTEST_SUGGESTED and word.isalpha()],
+        exact=False,
     )
     rare = [word for word, count in counts.items() if count < RARE][:_MOST_CORRECTED]
     better = {word: found for word in rare if (found := _nearest(word, counts[word]))}

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Collection, Iterable
 from functools import lru_cache
 
 import Stemmer
@@ -22,28 +23,31 @@ WORD = re.compile(
 )
 _ACCENT = re.compile(f"[{_ACCENTS}]")
 _LONGEST_WORD = 60
+SHORTEST_SUGGESTED = 3
 
 DEFAULT_LANGUAGE = "pt"
 UNSTEMMED = ""
 
 # Words lose their accents before stemming, so that both spellings get one stem. These rules
 # give back the accents that Snowball's suffixes need, and the plurals that it doesn't know.
-_PORTUGUESE_ENDINGS = [
-    (re.compile(ending + "$"), replacement)
-    for ending, replacement in [
-        ("(?<=..)c(ao|oes)", "ção"),
-        ("(?<=..)(ao|oes|aes)", "ão"),
-        ("(?<=..)encias?", "ência"),
-        ("(?<=..)ancias?", "ância"),
-        ("(?<=..)ancas?", "ança"),
-        ("(?<=..)ave(l|is)", "ável"),
-        ("(?<=..)ive(l|is)", "ível"),
-        ("(?<=...)([aeo])is", r"\1l"),
-        ("(?<=..)ns", "m"),
-    ]
-]
+_PORTUGUESE_ENDINGS = {
+    **dict.fromkeys(["cao", "coes"], "ção"),
+    **dict.fromkeys(["ao", "oes", "aes"], "ão"),
+    **dict.fromkeys(["encia", "encias"], "ência"),
+    **dict.fromkeys(["ancia", "ancias"], "ância"),
+    **dict.fromkeys(["anca", "ancas"], "ança"),
+    **dict.fromkeys(["avel", "aveis"], "ável"),
+    **dict.fromkeys(["ivel", "iveis"], "ível"),
+    **{"ais": "al", "eis": "el", "ois": "ol", "ns": "m"},
+}
+# The longest, after two letters. After three for "ais", "eis" and "ois".
+_PORTUGUESE_ENDING = re.compile(
+    rf"...*?(?!(?<=^..)[aeo]is)({'|'.join(_PORTUGUESE_ENDINGS)})", re.DOTALL
+)
+_ENDINGS = tuple(_PORTUGUESE_ENDINGS)
 
 
+@lru_cache(maxsize=256)
 def stemming_language(tag: str) -> str:
     """The stemmer for a language tag such as "pt-BR"."""
     code = re.split("[-_]", tag.strip().lower())[0] or DEFAULT_LANGUAGE
@@ -61,6 +65,8 @@ def _has_stemmer(code: str) -> bool:
 
 def fold(word: str) -> str:
     """Drops case and accents."""
+    if word.isascii():
+        return word.lower()[:_LONGEST_WORD]
     decomposed = unicodedata.normalize("NFKD", word).casefold()
     return unicodedata.normalize("NFC", _ACCENT.sub("", decomposed))[:_LONGEST_WORD]
 
@@ -71,24 +77,55 @@ def split(text: str) -> list[str]:
 
 @lru_cache(maxsize=50_000)
 def stem(folded: str, language: str) -> str:
+    return _stems([folded], language)[0]
+
+
+def _stems(folded: list[str], language: str) -> list[str]:
     if language == UNSTEMMED:
         return folded
     if language == "pt":
-        for ending, replacement in _PORTUGUESE_ENDINGS:
-            folded, replaced = ending.subn(replacement, folded)
-            if replaced:
-                break
+        folded = [_respelled(word) if word.endswith(_ENDINGS) else word for word in folded]
     # A stemmer may not be shared between threads, and a new one costs a microsecond.
-    return fold(Stemmer.Stemmer(language, 0).stemWord(folded))
+    return [fold(stem) for stem in Stemmer.Stemmer(language, 0).stemWords(folded)]
 
 
-def family(folded: str, language: str) -> bytes:
+def _respelled(word: str) -> str:
+    found = _PORTUGUESE_ENDING.fullmatch(word)
+    return word[: found.start(1)] + _PORTUGUESE_ENDINGS[found[1]] if found else word
+
+
+def family(folded: str, language: str) -> str:
     """What the terms of all forms of a word start with."""
-    return f"{language}\t{stem(folded, language)}\t".encode()
+    return _term(language, stem(folded, language), "")
 
 
-@lru_cache(maxsize=100_000)
-def term(word: str, language: str) -> bytes:
-    """Language, stem and form in one, so that a posting serves stemmed and exact search alike."""
+def term(word: str, language: str) -> str:
     folded = fold(word)
-    return family(folded, language) + folded.encode()
+    return _term(language, stem(folded, language), folded)
+
+
+def terms(written: Collection[str], language: str) -> dict[str, bytes]:
+    """The encoded `term` of many words at once."""
+    folded = [fold(word) for word in written]
+    return {
+        word: _term(language, stem, own).encode()
+        for word, stem, own in zip(written, _stems(folded, language), folded, strict=True)
+    }
+
+
+def _term(language: str, stem: str, folded: str) -> str:
+    """All in one, so that a posting serves stemmed and exact search alike."""
+    return f"{language}\t{stem}\t{folded}"
+
+
+def form(term: str) -> str:
+    return term.rpartition("\t")[2]
+
+
+def for_vocabulary(written: Iterable[str]) -> set[str]:
+    """The words that spelling help may suggest."""
+    return {
+        word.lower()
+        for word in written
+        if SHORTEST_SUGGESTED <= len(word) <= _LONGEST_WORD and word.isalpha()
+    }

@@ -1,0 +1,1 @@
+"""The index as Whoosh's files in the data folder, which goes with SQLite."""
