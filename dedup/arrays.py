@@ -13,7 +13,8 @@ Matrix: TypeAlias = Any
 Features: TypeAlias = dict[str, Array]
 
 TINY = 1e-9
-_PAIRS_AT_ONCE = 20_000
+# Small enough for their rows to stay in the processor's cache.
+_PAIRS_AT_ONCE = 4000
 
 
 class Pairs(NamedTuple):
@@ -30,7 +31,7 @@ class Pairs(NamedTuple):
     def distinct(self) -> "Pairs":
         """Each unordered pair of two different things once, sorted, the lower number first."""
         low, high = np.sort(np.array(self, dtype=np.int64).reshape(2, -1), axis=0)
-        keys = np.unique((low << 32 | high)[low != high])
+        keys = distinct((low << 32 | high)[low != high])
         return Pairs(keys >> 32, keys & 0xFFFFFFFF)
 
     def graph(self, values: Array, nodes: int) -> Matrix:
@@ -45,8 +46,23 @@ def codes(values: Iterable[Hashable]) -> Array:
     return np.array([seen.setdefault(value, len(seen)) for value in values], dtype=np.int64)
 
 
+def distinct(values: Array) -> Array:
+    """Sorted, for whole numbers from 0. Several times as fast as `np.unique`, which hashes."""
+    values = np.sort(values)
+    kept: Array = values[np.diff(values, prepend=-1) > 0]
+    return kept
+
+
 def totals(bins: Array, values: Array | None, length: int) -> Array:
     return np.bincount(bins, values, minlength=length).astype(np.float64, copy=False)
+
+
+def run_totals(starts: Array, values: Array) -> Array:
+    """The sum of the values from each start to the next. The last start is their end."""
+    found = np.zeros(len(starts) - 1)
+    filled = starts[:-1] < starts[1:]
+    found[filled] = np.add.reduceat(values, starts[:-1][filled], dtype=np.float64)
+    return found
 
 
 def maxima(bins: Array, values: Array, length: int, least: float = 0.0) -> Array:
@@ -79,18 +95,26 @@ def with_values(matrix: Matrix, values: Array) -> Matrix:
 
 
 def unit_rows(matrix: Matrix) -> Matrix:
-    rows = row_numbers(matrix)
-    lengths = np.sqrt(totals(rows, matrix.data**2, matrix.shape[0]))
-    return with_values(matrix, (matrix.data / (lengths[rows] + TINY)).astype(np.float32))
+    lengths = np.sqrt(run_totals(matrix.indptr, matrix.data**2)) + TINY
+    values = matrix.data / np.repeat(lengths, np.diff(matrix.indptr))
+    return with_values(matrix, values.astype(np.float32))
 
 
 def strongest(matrix: Matrix, count: int) -> Matrix:
-    """Unit rows of only each row's heaviest entries."""
-    rows = row_numbers(matrix)
-    long = np.diff(matrix.indptr)[rows] > count
-    kept = ~long
-    kept[long] = ranks(rows[long], matrix.data[long]) < count
-    starts = np.searchsorted(rows[kept], np.arange(matrix.shape[0] + 1))
+    """Unit rows of only each row's heaviest entries. Of equal ones, the first are kept."""
+    lengths = np.diff(matrix.indptr)
+    long = np.flatnonzero(lengths > count)
+    # Positive floats sort as their bits do, and plain sorting is far quicker than ranking.
+    keys = np.repeat(np.arange(len(lengths)) << 32, lengths)
+    keys -= matrix.data.astype(np.float32).view(np.int32)
+    limits = np.full(len(lengths), np.iinfo(np.int64).max)
+    limits[long] = np.sort(keys)[matrix.indptr[long] + count - 1]
+    limits = np.repeat(limits, lengths)
+    kept, tied = keys < limits, np.flatnonzero(keys == limits)
+    rows = np.searchsorted(matrix.indptr, tied, side="right") - 1
+    room = count - run_totals(matrix.indptr, kept)
+    kept[tied] = np.arange(len(tied)) - np.searchsorted(rows, rows) < room[rows]
+    starts = np.r_[0, np.cumsum(np.minimum(lengths, count))]
     return unit_rows(csr_matrix((matrix.data[kept], matrix.indices[kept], starts), matrix.shape))
 
 
@@ -130,8 +154,8 @@ class Overlap:
 
     def __init__(self, matrix: Matrix, pairs: Pairs) -> None:
         self.pairs = pairs
-        self._rows, self._row_count = row_numbers(matrix), matrix.shape[0]
-        keys = self._rows * matrix.shape[1] + matrix.indices
+        self._row_starts = matrix.indptr
+        keys = row_numbers(matrix) * matrix.shape[1] + matrix.indices
         lengths = np.diff(matrix.indptr)
         swapped = lengths[pairs.left] > lengths[pairs.right]
         short = np.where(swapped, pairs.right, pairs.left)
@@ -157,7 +181,7 @@ class Overlap:
         return maxima(self.pair, values, self.pairs.size)
 
     def row_totals(self, weights: Array) -> tuple[Array, Array]:
-        whole = totals(self._rows, weights, self._row_count)
+        whole = run_totals(self._row_starts, weights)
         return whole[self.pairs.left], whole[self.pairs.right]
 
     def cosine(self, weights: Array) -> Array:

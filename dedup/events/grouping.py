@@ -46,9 +46,9 @@ def shipped_model() -> EventModel:
     return EventModel(shipped("article-pairs"), shipped("event-merges"))
 
 
-def group_reports(reports: list[Report]) -> list[int]:
-    """A label for each article of a window, by the shipped weights."""
-    return group_events(Window(reports), shipped_model()).tolist() if reports else []
+def group_reports(reports: list[Report], model: EventModel | None = None) -> list[int]:
+    """A label for each article of a window, by default by the shipped weights."""
+    return group_events(Window(reports), model or shipped_model()).tolist() if reports else []
 
 
 def group_events(window: Window, model: EventModel) -> Array:
@@ -86,7 +86,8 @@ class ScoredWindow:
         cores: Array = connected_components(joined.graph(np.ones(joined.size), size))[1]
         return cores[labels]
 
-    def merge(self, judge: Judge) -> Array:
+    @property
+    def space(self) -> Space:
         window = self.window
         views = {
             "names": window.is_name,
@@ -95,10 +96,13 @@ class ScoredWindow:
             "numbers": window.is_number,
             "common_words": window.is_common,
         }
+        return Space(window.vectors, views)
+
+    def merge(self, judge: Judge) -> Array:
         return merge_groups(
-            Space(window.vectors, views),
+            self.space,
             self.cores(),
-            window.is_report,
+            self.window.is_report,
             lambda groups, pairs: judge(groups, pairs) * self.may_merge(groups, pairs),
             threshold=MERGE_THRESHOLD,
             neighbours=_NEIGHBOURS,

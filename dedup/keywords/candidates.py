@@ -1,10 +1,11 @@
 """One article's keywords, of four kinds."""
 
-import json
-from collections.abc import Iterator
 from functools import lru_cache
 from math import log
+from operator import attrgetter
 from typing import NamedTuple
+
+from pydantic_core import from_json, to_json
 
 from dedup.text.cleaning import squeeze
 from dedup.text.names import Name
@@ -34,6 +35,11 @@ CALENDAR = """
 _AGENCIES = "lusa agencialusa reuters afp ap efe associatedpress xinhua telam 共同通信"
 # When and by whom something was reported is never what it is about.
 _NEVER = set(CALENDAR.split()) | set(_AGENCIES.split())
+_NAMES = (ENTITIES, PEOPLE)
+_rarity = attrgetter("rarity")
+
+# A kind of keyword, and the sentence, first word and end of one place that has it.
+_Mention = tuple[str, int, int, int]
 
 
 class Keyword(NamedTuple):
@@ -48,104 +54,117 @@ class Keyword(NamedTuple):
 
 def pack_keywords(keywords: list[Keyword]) -> str:
     """Keywords are stored and passed around packed, since few of those loaded are looked at."""
-    return json.dumps(keywords, ensure_ascii=False, separators=(",", ":"))
+    return to_json(keywords).decode()
 
 
 def unpack_keywords(packed: str) -> list[Keyword]:
-    return list(map(Keyword._make, json.loads(packed)))
+    return list(map(Keyword._make, from_json(packed)))
 
 
 def keywords_of(
     sentences: list[Sentence], names: list[tuple[Name, str]], source: str, lang: str
 ) -> list[Keyword]:
     """The best of each kind, most telling first. `names` come with their kinds."""
-    named = {(name.sentence, at) for name, _ in names for at in range(name.start, name.end)}
-    mentions = [(kind, name.sentence, name.start, name.end) for name, kind in names]
+    free = [[word.lower not in _NEVER for word in sentence.words] for sentence in sentences]
+    mentions = []
+    for (number, start, end, _), kind in names:
+        free[number][start:end] = [False] * (end - start)
+        mentions.append((kind, number, start, end))
     for number, sentence in enumerate(sentences):
-        free = [
-            (number, at) not in named and word.form.lower() not in _NEVER
-            for at, word in enumerate(sentence.words)
-        ]
-        mentions += [(kind, number, *span) for kind, span in _phrases(sentence, free, lang)]
+        mentions += _phrases(number, sentence, free[number], lang)
 
-    found: dict[str, tuple[str, str, float, float]] = {}
-    for kind, number, start, end in mentions:
-        words = sentences[number].words[start:end]
-        key = " ".join([word.stem for word in words if word.tag is not Tag.STOP or word.capital])
-        if key in found:
-            kind, text, weight, count = found[key]
-        else:
-            text, weight, count = sentences[number].written(start, end), _weight(words), 0
-            if kind in (WORDS, EXPRESSIONS):
-                text = text.lower() if words[0].capital else text
-            elif is_credit(text, source):
+    firsts: dict[str, _Mention] = {}
+    counts: dict[str, float] = {}
+    for mention in mentions:
+        kind, number, start, end = mention
+        words = sentences[number].words
+        key = words[start].stem if kind is WORDS and end - start == 1 else _key(words[start:end])
+        if key not in firsts:
+            if kind in _NAMES and is_credit(sentences[number].written(start, end), source):
                 continue
-        found[key] = (kind, text, weight, count + (1 if number else _TITLE_COUNT))
+            firsts[key], counts[key] = mention, 0
+        counts[key] += 1 if number else _TITLE_COUNT
 
-    scored = [
-        Keyword(kind, key, text, round(weight * (1 + log(count)), 2))
-        for key, (kind, text, weight, count) in found.items()
-        if weight > 0
-    ]
+    scored = []
+    for key, (kind, number, start, end) in firsts.items():
+        words = sentences[number].words[start:end]
+        rarest = max(map(_rarity, words))
+        if rarest > EMPTY_RARITY:
+            text = sentences[number].written(start, end)
+            text = text.lower() if words[0].capital and kind not in _NAMES else text
+            scored.append(Keyword(kind, key, text, _score(rarest, counts[key])))
     return best_of_each_kind(scored, MAX_OF_A_KIND)
 
 
 def best_of_each_kind(keywords: list[Keyword], count: int) -> list[Keyword]:
     room = dict.fromkeys(KINDS, count)
     kept = []
-    for keyword in sorted(keywords, key=lambda keyword: -keyword.score):
+    for keyword in sorted(keywords, key=attrgetter("score"), reverse=True):
         if room[keyword.kind]:
             room[keyword.kind] -= 1
             kept.append(keyword)
     return kept
 
 
-def _weight(words: list[Word]) -> float:
-    rarest = min(max([word.rarity for word in words]), FULL_RARITY)
-    return (rarest - EMPTY_RARITY) / RARITY_STEPS
+def _key(words: list[Word]) -> str:
+    return " ".join([word.stem for word in words if word.capital or not word.is_stop])
 
 
+@lru_cache(10_000)
+def _score(rarity: int, count: float) -> float:
+    weight = (min(rarity, FULL_RARITY) - EMPTY_RARITY) / RARITY_STEPS
+    return round(weight * (1 + log(count)), 2)
+
+
+@lru_cache(100_000)
 def is_credit(name: str, source: str) -> bool:
     """Whether a name only says who reported something, or when."""
-    squeezed, outlet = squeeze(name), _squeezed_source(source)
+    squeezed, outlet = squeeze(name), squeeze(source)
     is_outlet = squeezed == outlet or outlet.removeprefix(squeezed) in ("noticias", "news", "com")
     return is_outlet or squeezed in _NEVER or name.lower() in _NEVER
 
 
-_squeezed_source = lru_cache(1000)(squeeze)
-
-
-def _phrases(
-    sentence: Sentence, free: list[bool], lang: str
-) -> Iterator[tuple[str, tuple[int, int]]]:
-    """Nouns, and nouns with an adjective or another noun. Hyphens make one word of two."""
+def _phrases(number: int, sentence: Sentence, free: list[bool], lang: str) -> list[_Mention]:
+    """Nouns, and nouns with an adjective or another noun."""
     words, gaps = sentence
-    units: list[tuple[int, int, Tag]] = []
-    for at, word in enumerate(words):
-        tag = word.tag if free[at] else Tag.OTHER
-        if units and gaps[at] == "-":
-            start, _, before = units[-1]
-            compound = all(free[start : at + 1]) and tag in (Tag.NOUN, Tag.ADJECTIVE)
-            units[-1] = (
-                start,
-                at + 1,
-                Tag.NOUN if compound and before != Tag.NUMBER else Tag.OTHER,
-            )
-        else:
-            units.append((at, at + 1, tag))
-
-    shortest = 2 if lang in ("ja", "zh") else 3
-    space = "" if lang in ("ja", "zh") else " "
-    pair = (Tag.ADJECTIVE, Tag.NOUN) if lang in _ADJECTIVE_FIRST else (Tag.NOUN, Tag.ADJECTIVE)
-    for number, (start, end, tag) in enumerate(units):
-        if tag is Tag.NOUN and (end - start > 1 or len(words[start].form) >= shortest):
-            yield WORDS, (start, end)
-        if tag not in (Tag.NOUN, Tag.ADJECTIVE) or end == len(words) or gaps[end] != space:
+    tags, ends = _units(sentence, free)
+    shortest, space = (2, "") if lang in ("ja", "zh") else (3, " ")
+    adjective_first = lang in _ADJECTIVE_FIRST
+    noun, adjective = Tag.NOUN, Tag.ADJECTIVE
+    found = []
+    for start, tag in enumerate(tags):
+        if tag is not noun and not (adjective_first and tag is adjective):
             continue
-        _, second_end, second = units[number + 1]
-        if (tag, second) in (pair, (Tag.NOUN, Tag.NOUN)):
-            yield EXPRESSIONS, (start, second_end)
-        elif tag is Tag.NOUN and words[end].form in _PREPOSITIONS and second_end < len(words):
-            _, third_end, third = units[number + 2]
-            if third is Tag.NOUN and gaps[second_end] == " ":
-                yield EXPRESSIONS, (start, third_end)
+        end = ends[start]
+        if tag is noun and (end - start > 1 or len(words[start].form) >= shortest):
+            found.append((WORDS, number, start, end))
+        if end == len(words) or gaps[end] != space:
+            continue
+        second, after = tags[end], ends[end]
+        if second is noun or (second is adjective and not adjective_first):
+            found.append((EXPRESSIONS, number, start, after))
+        elif (
+            tag is noun
+            and words[end].form in _PREPOSITIONS
+            and after < len(words)
+            and tags[after] is noun
+            and gaps[after] == " "
+        ):
+            found.append((EXPRESSIONS, number, start, ends[after]))
+    return found
+
+
+def _units(sentence: Sentence, free: list[bool]) -> tuple[list[Tag | None], list[int]]:
+    """The tag and the end of what starts at each word. Hyphens make one word of two."""
+    words, gaps = sentence
+    tags = [word.tag if is_free else None for word, is_free in zip(words, free, strict=True)]
+    ends = list(range(1, len(words) + 1))
+    start = 0
+    for at in range(1, len(words)) if "-" in gaps else ():
+        if gaps[at] == "-":
+            compound = all(free[start : at + 1]) and tags[at] in (Tag.NOUN, Tag.ADJECTIVE)
+            tags[start] = Tag.NOUN if compound and tags[start] is not Tag.NUMBER else None
+            tags[at], ends[start] = None, at + 1
+        else:
+            start = at
+    return tags, ends

@@ -1,6 +1,6 @@
 """Guesses an article's category from its words, with a linear classifier for each language."""
 
-from functools import cache
+from functools import cache, lru_cache
 from itertools import chain, pairwise
 
 import numpy as np
@@ -9,7 +9,7 @@ from scipy.special import softmax
 
 from dedup.arrays import Array, Matrix, Pairs
 from dedup.learning.network import WEIGHTS
-from dedup.text.words import Sentence, Tag, key_of
+from dedup.text.words import Sentence, key_of
 
 CATEGORIES = (
     *("politics", "economy", "world", "society", "local"),
@@ -45,12 +45,13 @@ def clues(article: list[Sentence]) -> list[int]:
     found: set[int] = set()
     for words, gaps in article[:_OPENING_SENTENCES]:
         forms = [form_key(word.form) for word in words]
-        found.update(forms, [word.key for word in words if word.tag is not Tag.STOP])
+        found.update(forms, [word.key for word in words if not word.is_stop])
         found.update([(first * 1_000_003 + second) % 2**32 for first, second in pairwise(forms)])
         found.update(map(form_key, set(gaps)))
     return sorted(found)
 
 
+@lru_cache(200_000)
 def form_key(form: str) -> int:
     return key_of("=" + form)
 

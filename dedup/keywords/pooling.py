@@ -1,7 +1,8 @@
 """The keywords of many texts together: an event's, a storyline's or a period's."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from dedup.keywords.candidates import (
     ENTITIES,
@@ -20,7 +21,7 @@ class _Tally:
     def __init__(self) -> None:
         self.score = 0.0
         self.shares: dict[int, float] = {}
-        self.spellings: Counter[tuple[str, str]] = Counter()
+        self.spellings: dict[tuple[str, str], int] = {}
 
     def absorb(self, other: "_Tally") -> None:
         self.score += other.score
@@ -43,8 +44,8 @@ def pool(
             tally = tallies[key]
             tally.score += score * articles
             tally.shares[number] = share * articles
-            tally.spellings[kind, text] += articles
-    _merge_short_forms(tallies)
+            tally.spellings[kind, text] = tally.spellings.get((kind, text), 0) + articles
+    _absorb_short_forms(tallies)
     total = sum(articles for _, articles in texts)
     least = 1 if len(texts) < _FEW_TEXTS else 2
     pooled = []
@@ -57,7 +58,17 @@ def pool(
     return best_of_each_kind(pooled, count)
 
 
-def _merge_short_forms(tallies: dict[str, _Tally]) -> None:
+def merge_short_forms(keywords: list[Keyword]) -> list[Keyword]:
+    """What pooling one text alone gives, without the work where it would change nothing."""
+    names = {keyword.key: keyword for keyword in keywords if keyword.kind in (PEOPLE, ENTITIES)}
+    has_short_forms = len(names) > 1 and any(
+        " " in key and not _short_forms(name.kind, key, name.text).isdisjoint(names)
+        for key, name in names.items()
+    )
+    return pool([(keywords, 1)]) if has_short_forms else keywords
+
+
+def _absorb_short_forms(tallies: dict[str, _Tally]) -> None:
     """Counts "Centeno" as "Mário Centeno", and "PJ" as "Polícia Judiciária"."""
     names = {
         key: spelling
@@ -86,6 +97,7 @@ def _merge_short_forms(tallies: dict[str, _Tally]) -> None:
             tallies[best].absorb(tallies[short])
 
 
+@lru_cache(50_000)
 def _short_forms(kind: str, key: str, text: str) -> set[str]:
     stems, words = key.split(), text.split()
     if kind == PEOPLE:

@@ -16,7 +16,7 @@ from dedup.arrays import (
     membership,
     nearest,
     ranks,
-    row_numbers,
+    run_totals,
     strongest,
     totals,
     unit_rows,
@@ -52,7 +52,7 @@ class Groups:
         self.sums = with_values(sums, sums.data.real)
         self.centroids = unit_rows(self.sums)
         # Along the centroids' entries: the share of the group's items that have the term.
-        self.usual = self._having / self.sizes[row_numbers(sums)]
+        self.usual = self._having / np.repeat(self.sizes, np.diff(sums.indptr))
         self._overlap: Overlap | None = None
 
     def total(self, values: Array) -> Array:
@@ -82,8 +82,8 @@ class Groups:
 
     def compare(self, pairs: Pairs) -> Features:
         overlap = self.overlap(pairs)
-        weights, columns = self.centroids.data, self.centroids.indices
-        rows = row_numbers(self.centroids)
+        weights, columns = self.centroids.data, self.centroids.indices.astype(np.intp)
+        starts, squares = self.centroids.indptr, weights**2
         products = weights[overlap.left] * weights[overlap.right]
         cosines = overlap.sum(products)
         features = {
@@ -91,14 +91,17 @@ class Groups:
             "heaviest_shared": overlap.max(products),
             "spread": cosines**2 / (overlap.sum(products**2) + TINY),
         }
-        for name, mask in self.space.views.items():
-            features[name] = overlap.cosine(weights * mask[columns])
+        views = self.space.views
+        wholes = {name: run_totals(starts, squares * mask[columns]) for name, mask in views.items()}
+        for name, mask in views.items():
+            norms = np.sqrt(wholes[name][pairs.left] * wholes[name][pairs.right]) + TINY
+            features[name] = overlap.sum(products * mask[overlap.columns]) / norms
 
         ends, both = np.concatenate(pairs), np.tile(cosines, 2)
         share_of_best = (both / (maxima(ends, both, self.count)[ends] + TINY)).reshape(2, -1)
         places = np.log1p(ranks(ends, both)).reshape(2, -1)
         crowd = np.log1p(totals(ends, both, self.count))
-        lengths = np.sqrt(totals(rows, self.sums.data**2, self.count))
+        lengths = np.sqrt(run_totals(starts, self.sums.data**2))
         usual = self.usual
         everywhere = totals(columns, self._having, self.centroids.shape[1])[overlap.columns]
         sides = (
@@ -121,10 +124,9 @@ class Groups:
                 f"{side}_best_cue": overlap.max(usual[own] * exclusive),
                 f"{side}_best_usual_cue": overlap.max(usual[own] * usual[other] * exclusive),
             }
-            for name, mask in self.space.views.items():
-                whole = totals(rows, weights**2 * mask[columns], self.count)[group]
-                shared = overlap.sum(mass * mask[overlap.columns])
-                features[f"{side}_unshared_{name}"] = np.sqrt(np.maximum(whole - shared, 0))
+            for name, mask in views.items():
+                unshared = wholes[name][group] - overlap.sum(mass * mask[overlap.columns])
+                features[f"{side}_unshared_{name}"] = np.sqrt(np.maximum(unshared, 0))
         return features
 
 

@@ -13,6 +13,8 @@ from dedup.arrays import Array, Features
 WEIGHTS = Path(__file__).parents[1] / "weights"
 # Input far outside what was seen in fitting is held at the edge, not extrapolated.
 MAX_DEVIATIONS = 5
+# So many stay in the processor's cache.
+_ROWS_AT_ONCE = 1000
 
 Layer = tuple[Array, Array]
 
@@ -26,16 +28,23 @@ class Network:
 
     def __call__(self, features: Features) -> Array:
         """The probability of yes, for each row of the features."""
-        inputs = self.standardise(np.column_stack([features[name] for name in self.features]))
-        votes = []
+        rows = np.array([features[name] for name in self.features], dtype=np.float64).T
+        starts = range(0, max(len(rows), 1), _ROWS_AT_ONCE)
+        votes = [self._vote(rows[start : start + _ROWS_AT_ONCE]) for start in starts]
+        # Rounding keeps the last bits of a matrix product from deciding between equal pairs.
+        return np.concatenate(votes).round(6)
+
+    def _vote(self, rows: Array) -> Array:
+        inputs, votes = self.standardise(rows), []
         for *hidden, (last_weights, last_bias) in self.members:
             values = inputs
             for weights, bias in hidden:
-                values = np.maximum(values @ weights + bias, 0)
+                values = values @ weights
+                values += bias
+                np.maximum(values, 0, out=values)
             votes.append(expit(values @ last_weights + last_bias).ravel())
-        # Rounding keeps the last bits of a matrix product from deciding between equal pairs.
-        probabilities: Array = np.mean(votes, axis=0).round(6)
-        return probabilities
+        mean: Array = np.mean(votes, axis=0)
+        return mean
 
     def standardise(self, rows: Array) -> Array:
         standard: Array = np.clip((rows - self.mean) / self.scale, -MAX_DEVIATIONS, MAX_DEVIATIONS)

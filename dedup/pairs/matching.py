@@ -4,13 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_matrix
-from scipy.sparse.csgraph import min_weight_full_bipartite_matching
+from scipy.sparse.csgraph import connected_components, min_weight_full_bipartite_matching
 
 from dedup.arrays import Array, Matrix, Pairs, dots, totals, unit_rows, with_values
 from dedup.terms.window import Window
 
 # The solver is only sure to finish on whole numbers.
 _STEPS = 10_000
+_PARTS_AT_ONCE = 200
 
 
 class Pairing(NamedTuple):
@@ -61,12 +62,21 @@ def _best_matching(rows: Array, columns: Array, weights: Array) -> Array:
     chosen: Array = (totals(rows, None, 0)[rows] == 1) & (totals(columns, None, 0)[columns] == 1)
     contested = np.flatnonzero(~chosen)
     if len(contested):
-        _, rows = np.unique(rows[contested], return_inverse=True)
-        _, columns = np.unique(columns[contested], return_inverse=True)
-        # The solver must seat every row, so each has a spare column that is worth nothing.
-        spare = np.arange(rows.max() + 1)
-        costs = np.r_[2 * _STEPS - np.round(weights[contested] * _STEPS), 2 * _STEPS + 0 * spare]
-        edges = (np.r_[rows, spare], np.r_[columns, columns.max() + 1 + spare])
-        _, seats = min_weight_full_bipartite_matching(csr_matrix((costs, edges)))
-        chosen[contested] = seats[rows] == columns
+        ends = Pairs(rows[contested], columns[contested] + rows.max() + 1)
+        graph = ends.graph(np.ones(ends.size), ends.right.max() + 1)
+        parts = np.unique(connected_components(graph)[1][ends.left], return_inverse=True)[1]
+        for batch in range(parts.max() // _PARTS_AT_ONCE + 1):
+            edges = contested[parts // _PARTS_AT_ONCE == batch]
+            chosen[edges] = _solve(rows[edges], columns[edges], weights[edges])
+    return chosen
+
+
+def _solve(rows: Array, columns: Array, weights: Array) -> Array:
+    rows, columns = (np.unique(ends, return_inverse=True)[1] for ends in (rows, columns))
+    # The solver must seat every row, so each has a spare column that is worth nothing.
+    spare = np.arange(rows.max() + 1)
+    costs = np.r_[2 * _STEPS - np.round(weights * _STEPS), 2 * _STEPS + 0 * spare]
+    edges = (np.r_[rows, spare], np.r_[columns, columns.max() + 1 + spare])
+    _, seats = min_weight_full_bipartite_matching(csr_matrix((costs, edges)))
+    chosen: Array = seats[rows] == columns
     return chosen

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dedup.arrays import Pairs
+from dedup.events.grouping import Decision
 from dedup.learning.network import shipped
 from dedup.pairs.features import candidates, pair_features
 from dedup.terms.extraction import read
@@ -31,7 +32,7 @@ class _Term(NamedTuple):
     weight: float
 
 
-def pair_score(window: Window, first: int, second: int) -> float:
+def pair_score(window: Window, first: int, second: int, decision: Decision | None = None) -> float:
     """The probability that two rows are one event. It depends on what else is in the window."""
     left, right = candidates(window)
     pairs = Pairs(np.r_[left, first], np.r_[right, second]).distinct()
@@ -41,7 +42,8 @@ def pair_score(window: Window, first: int, second: int) -> float:
     left, right = pairs
     pairs = pairs.only(theirs[left] | theirs[right] | (rivals[left] & rivals[right]))
     asked = (pairs.left == min(first, second)) & (pairs.right == max(first, second))
-    return float(shipped("article-pairs")(pair_features(window, pairs))[asked][0])
+    decision = decision or shipped("article-pairs")
+    return float(decision(pair_features(window, pairs))[asked][0])
 
 
 def evidence(

@@ -4,11 +4,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 from itertools import islice
 
-import numpy as np
-
 from dedup.keywords import categories
 from dedup.keywords.candidates import ENTITIES, PEOPLE, keywords_of, pack_keywords
-from dedup.keywords.pooling import pool
+from dedup.keywords.pooling import merge_short_forms
 from dedup.terms import record
 from dedup.terms.record import Terms, Text
 from dedup.text import cleaning, languages
@@ -88,7 +86,7 @@ def _extract(texts: list[Text], language: Language) -> list[Terms]:
 
 def _keywords(article: list[Sentence], names: list[TypedName], source: str, lang: str) -> str:
     kinds = [(name, PEOPLE if of is NameType.PERSON else ENTITIES) for name, of in names]
-    return pack_keywords(pool([(keywords_of(article, kinds, source, lang), 1)]))
+    return pack_keywords(merge_short_forms(keywords_of(article, kinds, source, lang)))
 
 
 def _forms(article: list[Sentence], name: Name) -> tuple[str, ...]:
@@ -118,37 +116,36 @@ def _settle(
 
 def _is_fixture(sentence: Sentence, name: Name) -> bool:
     """The recogniser takes "Sporting-Arouca" and "Gil Vicente-FC Porto" for people."""
+    if "-" not in sentence.gaps[name.start + 1 : name.end]:
+        return False
     words = sentence.words[name.start : name.end]
     has_acronym = any(len(word.form) > 1 and word.form.isupper() for word in words)
-    hyphenated = "-" in sentence.gaps[name.start + 1 : name.end]
-    return hyphenated and words[0].capital and (len(words) == 2 or has_acronym)
+    return words[0].capital and (len(words) == 2 or has_acronym)
 
 
 def _tokens(article: list[Sentence], names: list[TypedName]) -> bytes:
-    name_flags = {
-        (name.sentence, at): _NAME_FLAGS[of] | record.NAME * name.certain
-        for name, of in names
-        for at in range(name.start, name.end)
-    }
+    name_flags: list[dict[int, int]] = [{} for _ in article]
+    for (number, start, end, certain), of in names:
+        for at in range(start, end):
+            name_flags[number][at] = _NAME_FLAGS[of] | record.NAME * certain
     tokens = [
-        (
+        record.pack_token(
             word.key,
-            _TAG_FLAGS[word.tag]
-            | name_flags.get((number, at), record.LOWER_CASE * (not word.capital)),
+            _TAG_FLAGS[word.tag] | named.get(at, 0 if word.capital else record.LOWER_CASE),
             word.rarity,
             number,
         )
-        for number, sentence in enumerate(article)
+        for number, (sentence, named) in enumerate(zip(article, name_flags, strict=True))
         for at, word in enumerate(sentence.words)
-        if word.tag is not Tag.STOP
+        if not word.is_stop
     ]
-    return np.array(tokens, dtype=record.TOKEN).tobytes()
+    return b"".join(tokens)
 
 
 def _stems(article: list[Sentence]) -> str:
     lines: list[str] = []
     for sentence in article:
-        lines.append(" ".join([word.stem for word in sentence.words if word.tag is not Tag.STOP]))
+        lines.append(" ".join([word.stem for word in sentence.words if not word.is_stop]))
         if sum(map(len, lines)) > _STEM_CHARACTERS:
             break
     return "\n".join(lines)[:_STEM_CHARACTERS]

@@ -1,5 +1,6 @@
 """What the analysis keeps of an article. Nothing in it depends on any other article."""
 
+from struct import Struct
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +12,7 @@ VERSION = 1
 
 # One word that is not a stop word. Sentence 0 is the title.
 TOKEN = np.dtype([("key", "<u4"), ("flags", "u1"), ("rarity", "u1"), ("sentence", "u1")])
+pack_token = Struct("<IBBB").pack
 NOUN, VERB, NUMBER, LOWER_CASE, NAME, PERSON, PLACE = (1 << bit for bit in range(7))
 
 

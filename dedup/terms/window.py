@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_matrix, hstack
 
-from dedup.arrays import Array, Matrix, codes, totals, unit_rows, with_values
+from dedup.arrays import Array, Matrix, codes, distinct, totals, unit_rows, with_values
 from dedup.keywords.candidates import Keyword, unpack_keywords
 from dedup.keywords.categories import CATEGORIES, unpack
 from dedup.terms import record
@@ -142,9 +142,12 @@ class Window:
 
 
 def presence(rows: Array, keys: Array, size: int) -> Matrix:
-    distinct, columns = np.unique(keys, return_inverse=True)
-    counts = csr_matrix((np.ones(len(rows)), (rows, columns)), (size, max(len(distinct), 1)))
-    return with_values(counts, np.ones(counts.nnz, dtype=np.float32))
+    """1 for each key that a row has."""
+    known, columns = np.unique(keys, return_inverse=True)
+    cells = distinct(rows << 32 | columns)
+    starts = np.searchsorted(cells, np.arange(size + 1) << 32)
+    ones = np.ones(len(cells), dtype=np.float32)
+    return csr_matrix((ones, cells & 0xFFFFFFFF, starts), (size, max(len(known), 1)))
 
 
 def weighted(present: Matrix) -> Matrix:

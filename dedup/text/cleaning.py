@@ -12,14 +12,15 @@ _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060\ufeff]")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _SENTENCE_END = re.compile(
     r"""
-    (?: (?<=[.!?…]) | (?<=[.!?…]["”»]) ) [ ]
+    [ ] (?: (?<=[.!?…][ ]) | (?<=[.!?…]["”»][ ]) )
     (?<!\b[A-Z]\.[ ]) (?<!\b[A-Z][a-z]\.[ ])
     (?<!\b(?:Mrs|Sra|Dra|Sen|Gov|Rep|Gen|Jan|Feb|Aug|Oct|Nov|Dec)\.[ ])
     (?=["“«¿¡]?[^\W\da-zà-ÿ])
-    | (?<=。)(?!」)
     """,
     re.VERBOSE,
 )
+# Apart from the above, which is far quicker where it can go from space to space.
+_ANY_SENTENCE_END = re.compile(_SENTENCE_END.pattern + "| (?<=。)(?!」)", re.VERBOSE)
 _DATELINE = re.compile(
     r"""
     (?: (?:[A-ZÀ-Ý][^\s()]*[ ](?:d[aeo]s?[ ])?){0,5} (?:\d{1,2}[ ](?:de[ ])?(?:\w+\.?[ ])?)?
@@ -95,7 +96,7 @@ def sentences(title: str, body: str, source: str = "") -> list[str]:
         if dateline := _DATELINE.match(paragraph):
             paragraph = paragraph[dateline.end() :]
         if paragraph != title:
-            parts = _SENTENCE_END.split(paragraph)
+            parts = (_ANY_SENTENCE_END if "。" in paragraph else _SENTENCE_END).split(paragraph)
             found.update((part, None) for part in parts if part and not _is_notice(part, title))
     return list(found)[:MAX_SENTENCES]
 
@@ -110,7 +111,9 @@ def headline(title: str, source: str) -> str:
 
 
 def _tidy(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).split())
+    text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
+    is_tidy = text.isprintable() and "  " not in text
+    return text.strip() if is_tidy else " ".join(text.split())
 
 
 def _is_notice(sentence: str, title: str) -> bool:

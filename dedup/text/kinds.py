@@ -2,6 +2,7 @@
 
 import re
 from enum import StrEnum
+from functools import lru_cache
 
 from dedup.text.cleaning import fold
 
@@ -52,6 +53,14 @@ def folders(url: str) -> list[str]:
 
 
 def kind_of(title: str, url: str, sections: list[str]) -> Kind:
-    matches = (_SECTION.fullmatch(fold(section)) for section in [*folders(url), *sections])
-    match = next(filter(None, matches), None) or _TITLE.search(fold(title))
-    return Kind(match.lastgroup) if match and match.lastgroup else Kind.REPORT
+    kinds = map(_section_kind, [*folders(url), *sections])
+    return next(filter(None, kinds), None) or _kind(_TITLE.search(fold(title))) or Kind.REPORT
+
+
+@lru_cache(10_000)
+def _section_kind(section: str) -> Kind | None:
+    return _kind(_SECTION.fullmatch(fold(section)))
+
+
+def _kind(match: re.Match[str] | None) -> Kind | None:
+    return Kind(match.lastgroup) if match and match.lastgroup else None

@@ -15,10 +15,13 @@ from dedup.text.words import Sentence, Tag, Word, key_of, rarity
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
 # Indic, Hebrew and Arabic vowel signs are part of a word, though \w leaves them out.
 _MARKS = "\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0966-\u0dff"
+_FIGURE_OR_INITIALS = r"\d+(?:[.,]\d+)*(?:\.?[ºª])?|(?:[A-Z]\.){2,}"
 _WORD = re.compile(
-    rf"(\d+(?:[.,]\d+)*(?:\.?[ºª])?|(?:[A-Z]\.){{2,}}|(?:[^\W\d_{_UNSPACED}]|[{_MARKS}]){{1,40}}\d{{0,3}}"
-    rf"|[{_UNSPACED}]{{1,2}})"
+    rf"({_FIGURE_OR_INITIALS}|(?:[^\W\d_{_UNSPACED}]|[{_MARKS}]){{1,40}}\d{{0,3}}|[{_UNSPACED}]{{1,2}})"
 )
+# The same, three times as fast, for text with neither of those.
+_PLAIN_WORD = re.compile(rf"({_FIGURE_OR_INITIALS}|[^\W\d_]{{1,40}}\d{{0,3}})")
+_NOT_PLAIN = re.compile(f"[{_UNSPACED}{_MARKS}]")
 # Scripts without spaces are read as overlapping pairs of characters.
 _INNER_CHARACTER = re.compile(f"(?<=[{_UNSPACED}])([{_UNSPACED}])(?=[{_UNSPACED}])")
 _THOUSANDS = re.compile(r"[.,](?=\d{3}(?!\d))")
@@ -60,8 +63,8 @@ class Language:
         """Quickest on many sentences at once, since their new words are tagged together."""
         if len(self._words) > _MAX_REMEMBERED:
             self._words.clear()
-        pieces = [_WORD.split(_INNER_CHARACTER.sub(r"\1\1", text)) for text in sentences]
-        self._learn({form for parts in pieces for form in parts[1::2]}.difference(self._words))
+        pieces = list(map(_split, sentences))
+        self._learn(set().union(*[parts[1::2] for parts in pieces]).difference(self._words))
         word = self._words.__getitem__
         return [Sentence(list(map(word, parts[1::2])), parts[:-1:2]) for parts in pieces]
 
@@ -117,6 +120,13 @@ class Language:
         with suppress(ImportError):
             return set(import_module(f"spacy.lang.{self.code}.stop_words").STOP_WORDS)
         return set()
+
+
+def _split(text: str) -> list[str]:
+    """Gaps and words in turn."""
+    if _NOT_PLAIN.search(text):
+        return _WORD.split(_INNER_CHARACTER.sub(r"\1\1", text))
+    return _PLAIN_WORD.split(text)
 
 
 def is_year(digits: str) -> bool:

@@ -51,11 +51,14 @@ def find_names(sentences: list[Sentence], cased: bool) -> list[Name]:
 
 
 def is_title_case(sentence: Sentence) -> bool:
-    content = [word for word in sentence.words if word.tag not in (Tag.STOP, Tag.NUMBER)]
-    return (
-        len(content) >= 4
-        and all(word.capital for word in content)
-        and any(word.tag is not Tag.PROPER or word.rarity < _LONE_NAME_RARITY for word in content)
+    content = []
+    for word in sentence.words:
+        if not word.is_stop and word.tag is not Tag.NUMBER:
+            if not word.capital:
+                return False
+            content.append(word)
+    return len(content) >= 4 and any(
+        word.tag is not Tag.PROPER or word.rarity < _LONE_NAME_RARITY for word in content
     )
 
 
@@ -94,12 +97,12 @@ def _capitalised_names(
     return [
         Name(number, run[0], run[-1] + 1, certain=any(words[at].form in known for at in run))
         for run in runs
-        if run[-1] - run[0] < _MAX_WORDS and any(words[at].tag is not Tag.STOP for at in run)
+        if run[-1] - run[0] < _MAX_WORDS and not all(words[at].is_stop for at in run)
     ]
 
 
 def _may_be_name(word: Word, known: set[str], leads_a_name: bool) -> bool:
-    if word.tag is Tag.STOP:
+    if word.is_stop:
         return False
     if word.form in known:
         return True

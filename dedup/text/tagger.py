@@ -39,8 +39,16 @@ class Tagger:
     @cached_property
     def pipeline(self) -> Any:
         import spacy
+        from spacy.attrs import LOWER, NORM, PREFIX, SHAPE, SUFFIX
+        from thinc.api import NumpyOps, set_current_ops
 
-        return spacy.load(self.folder, exclude=["parser", "lemmatizer", "senter"])
+        # NumPy's matrix products are twice as fast as those that spaCy brings.
+        set_current_ops(NumpyOps(use_blis=False))
+        pipeline = spacy.load(self.folder, exclude=["parser", "lemmatizer", "senter"])
+        # Of all that spaCy would work out about each new word, the pipelines read only these.
+        getters, read = pipeline.vocab.lex_attr_getters, (LOWER, NORM, PREFIX, SUFFIX, SHAPE)
+        pipeline.vocab.lex_attr_getters = {key: getters[key] for key in read}
+        return pipeline
 
     def tags(self, forms: list[str]) -> list[Tag]:
         docs = self._run(([form] for form in forms), disable=["ner"])
@@ -51,7 +59,7 @@ class Tagger:
         others = [name for name in self.pipeline.pipe_names if name != "ner"]
         found = []
         for doc in self._run(map(list, names), disable=others):
-            last = doc.ents[-1] if doc.ents and doc.ents[-1].end == len(doc) else None
+            last = next((name for name in doc.ents if name.end == len(doc)), None)
             kind = _NAME_TYPES.get(last.label_, NameType.OTHER) if last else NameType.OTHER
             found.append((kind, last.start if last else 0))
         return found

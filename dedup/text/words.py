@@ -1,5 +1,6 @@
 """What is known about a word, in any language."""
 
+from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import cache
 from math import log10
@@ -23,13 +24,21 @@ class Tag(IntEnum):
     OTHER = 6
 
 
-class Word(NamedTuple):
+@dataclass(slots=True)
+class Word:
+    """Made once for each form, and looked at millions of times."""
+
     form: str
     stem: str
     key: int
     tag: Tag
     rarity: int
     capital: bool
+    lower: str = field(init=False)
+    is_stop: bool = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.lower, self.is_stop = self.form.lower(), self.tag is Tag.STOP
 
 
 class Sentence(NamedTuple):
@@ -38,8 +47,10 @@ class Sentence(NamedTuple):
     gaps: list[str]
 
     def written(self, start: int, end: int) -> str:
-        rest = (self.gaps[at] + self.words[at].form for at in range(start + 1, end))
-        return self.words[start].form + "".join(rest)
+        text = self.words[start].form
+        for at in range(start + 1, end):
+            text += self.gaps[at] + self.words[at].form
+        return text
 
 
 def key_of(text: str) -> int:

@@ -2,7 +2,10 @@ from django_q.models import Schedule
 from django_q.tasks import async_task
 
 # Each task, with the minutes between its runs.
-REPEATING_TASKS = {"stories.tasks.analyse": 1, "stories.readers.digests.send_due": 10}
+REPEATING_TASKS = {
+    "stories.tasks.analyse": 1,
+    "stories.readers.digests.send_due": 10,
+}
 
 
 def start() -> None:
