@@ -1,15 +1,38 @@
 import re
-from urllib.parse import parse_qsl, urlencode, urlsplit
+from urllib.parse import SplitResult, parse_qsl, urlencode, urlsplit
 
 from courlan import normalize_url
 
 MAX_ADDRESS_LENGTH = 2000
+MAX_SITE_LENGTH = 150
 
 # courlan's own list also drops `cid`, `eid` and `uid`, by which some sites number articles.
 _TRACKING_PARAMETER = re.compile(
-    r"(utm|mtm|pk|mc|itm|at)_.*|(fb|g|dc|tw|y)clid|msclkid|igshid|[gw]braid|xtor|_ga|_gl|ref",
+    r"(utm|mtm|pk|mc|itm|at)_.*|(fb|g|dc|tw|y)clid|msclkid|igshid|[gw]braid|xtor|_ga|_gl|ref"
+    r"|ns_(campaign|mchannel|source|linkname|fee)|cmpid|ocid",
     re.IGNORECASE,
 )
+_AMP_PARAMETER = re.compile(r"_?amp(=(1|true)?)?|(outputType|output|format)=amp", re.IGNORECASE)
+_AMP_PATH = re.compile(r"^(/google)?/amp(?=/.)|(?<=[^/])/amp/?$|\.amp(?=\.html?$|$)")
+_AMP_CACHE = re.compile(
+    r"https://([\w-]+\.cdn\.ampproject\.org/[cv]|www\.google\.com/amp)/(?P<secure>s/)?"
+)
+# Folha's click counter carries the article's address after an asterisk.
+_COUNTER = re.compile(r"https?://redir\.[^*]+\*(?=https?://)")
+_EDITION = re.compile(r"^(www\d?|m|amp)\.(?=.+\.)")
+
+# Hosts whose addresses say nothing of who published an article.
+_GO_BETWEENS = re.compile(
+    r"(.+\.)?(feedburner\.com|feedblitz\.com|feedsportal\.com|feedpress\.me|rss\.app|youtube\.com)"
+    r"|(feedproxy|news)\.google\.com|s3[\w.-]*\.amazonaws\.com|t\.co|bit\.ly|dlvr\.it|ift\.tt"
+)
+# Platforms that give each author a path, with its length. Most give a host name instead.
+_PLATFORMS = {
+    **dict.fromkeys(("medium.com", "dev.to", "note.com", "write.as", "paragraph.com"), 1),
+    **dict.fromkeys(("ameblo.jp", "blog.livedoor.jp", "blog.goo.ne.jp", "world.hey.com"), 1),
+    **dict.fromkeys(("buttondown.com", "t.me", "blogs.publico.pt", "blogs.oglobo.globo.com"), 1),
+    **dict.fromkeys(("sites.google.com", "reddit.com", "bsky.app", "open.substack.com"), 2),
+}
 
 
 def is_web_address(text: str) -> bool:
@@ -25,13 +48,58 @@ def site_name(address: str) -> str:
     return (urlsplit(address).hostname or "").removeprefix("www.")
 
 
+def outlet_site(address: str) -> str:
+    """What an article's address says of its outlet: a host, a blog's path on one, or nothing."""
+    parts = urlsplit(address)
+    host = _EDITION.sub("", (parts.hostname or "").rstrip("."))
+    # FeedBurner also answers under its customers' own host names.
+    if _GO_BETWEENS.fullmatch(host) or parts.path.startswith("/~r/"):
+        return ""
+    if parts.port not in (None, 80, 443):
+        host = f"{host}:{parts.port}"
+    folders = parts.path.lower().split("/")[1:]
+    depth = _PLATFORMS.get(host, 1 if parts.path.startswith(("/@", "/~")) else 0)
+    if (host, folders[:1]) == ("medium.com", ["p"]):
+        return ""
+    return "/".join([host, *filter(None, folders[:depth])])[:MAX_SITE_LENGTH]
+
+
+def clean_address(address: str) -> str:
+    """The same page, without what only counts clicks."""
+    if cached := _AMP_CACHE.match(address):
+        inner = f"{'https' if cached['secure'] else 'http'}://{address[cached.end() :]}"
+    else:
+        inner = _COUNTER.sub("", address, count=1)
+    parts = urlsplit(inner if is_web_address(inner) else address)
+    query, fragment = map(_without_tracking, (parts.query, parts.fragment))
+    return parts._replace(query=query, fragment=fragment).geturl()
+
+
+def is_amp(address: str) -> bool:
+    parts = urlsplit(address)
+    return _without_amp(parts) != parts
+
+
 def address_key(address: str) -> str:
     """What the spellings of one page's address have in common. Not itself an address."""
-    parts = urlsplit(address)
+    parts = _without_amp(urlsplit(clean_address(address)))
     page = normalize_url(parts._replace(query="", fragment=""))
     page = page.partition("://")[2].removeprefix("www.").rstrip("/")
     parameters = parse_qsl(parts.query, keep_blank_values=True, encoding="latin-1")
-    query = urlencode(sorted(p for p in parameters if not _TRACKING_PARAMETER.fullmatch(p[0])))
+    query = urlencode(sorted(parameters))
     # Single-page sites route by fragment; any other fragment is a place within the page.
     route = parts.fragment if parts.fragment.startswith(("/", "!")) else ""
     return f"{page}?{query}#{route}"
+
+
+def _without_tracking(query: str) -> str:
+    pairs = (pair.partition("=") for pair in query.split("&"))
+    return "&".join("".join(pair) for pair in pairs if not _TRACKING_PARAMETER.fullmatch(pair[0]))
+
+
+def _without_amp(parts: SplitResult) -> SplitResult:
+    return parts._replace(
+        netloc=re.sub(r"^amp\.(?=.+\.)", "", parts.netloc),
+        path=_AMP_PATH.sub("", parts.path),
+        query="&".join(p for p in parts.query.split("&") if not _AMP_PARAMETER.fullmatch(p)),
+    )

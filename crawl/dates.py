@@ -1,7 +1,7 @@
 """Reads publication dates, and refuses those that it would have to guess."""
 
 import re
-from datetime import UTC, date, datetime, time, timedelta
+from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from typing import Literal
 
 from django.utils import timezone
@@ -16,9 +16,46 @@ _YEAR_FIRST = re.compile(r"(\d{4})([-/.])(\d\d?)\2(\d\d?)(?!\d)")
 _YEAR_LAST = re.compile(r"(\d\d?)([-/.])(\d\d?)\2(\d{4})(?!\d)")
 _COMPACT = re.compile(r"(\d{4})(\d\d)(\d\d)(?=T|$)")
 _UNIX_TIME = re.compile(r"\d{9,10}(\.\d+)?|(?P<milliseconds>\d{12,13})")
+# In Portuguese, English and Spanish. Any beginning of three letters or more stands for a name.
+_MONTH_NAMES = (
+    "JANEIRO JANUARY ENERO",
+    "FEVEREIRO FEBRUARY FEBRERO",
+    "MARÇO MARCO MARCH MARZO",
+    "ABRIL APRIL",
+    "MAIO MAY MAYO",
+    "JUNHO JUNE JUNIO",
+    "JULHO JULY JULIO",
+    "AGOSTO AUGUST",
+    "SETEMBRO SEPTEMBER SEPTIEMBRE",
+    "OUTUBRO OCTOBER OCTUBRE",
+    "NOVEMBRO NOVEMBER NOVIEMBRE",
+    "DEZEMBRO DECEMBER DICIEMBRE",
+)
+_MONTHS = {
+    name[:length]: number
+    for number, names in enumerate(_MONTH_NAMES, 1)
+    for name in names.split()
+    for length in range(3, len(name) + 1)
+}
+_WEEKDAY = r"(?:[^\W\d]+(?:-FEIRA)?\.?,? ?)??"
+_DAY = r"(?P<day>\d\d?)(?:\.?º|ST|ND|RD|TH)?"
+_MONTH = rf"(?P<month>{'|'.join(_MONTHS)})\.?"
+_THEN = r"(?: DE |,? |[-/])"
+_NAMED = (
+    re.compile(rf"{_WEEKDAY}{_DAY}{_THEN}{_MONTH}{_THEN}(?P<year>\d{{4}}|\d\d(?= \d+:))(?!\d)"),
+    re.compile(rf"{_WEEKDAY}{_MONTH} {_DAY},? (?P<year>\d{{4}})(?!\d)"),
+)
+# Hours east of Greenwich. Names with several common meanings, such as IST, are left out.
+_ZONES = {
+    **dict.fromkeys(("Z", "UT", "UTC", "GMT", "WET", "AZOST"), 0),
+    **{"WEST": 1, "BST": 1, "CET": 1, "CEST": 2, "EET": 2, "EEST": 3, "JST": 9, "AZOT": -1},
+    **{"BRST": -2, "BRT": -3, "ART": -3, "EDT": -4, "EST": -5, "CDT": -5, "CST": -6},
+    **{"MDT": -6, "MST": -7, "PDT": -7, "PST": -8},
+}
 _CLOCK = re.compile(
-    r"(?:T|,? )(?P<hour>\d\d?)(?P<rest>:\d\d(?::\d\d(?:[.,]\d+)?)?) ?(?P<half>[AP]M)? ?"
-    r"(?:(?P<offset>[+-]\d\d(?::?\d\d){0,2})|(?P<utc>Z|UTC|GMT))?"
+    r"(?:T|,? (?:ÀS |AT |A LAS |[-–|] )?)(?P<hour>\d\d?)[:H](?P<rest>\d\d(?::\d\d(?:[.,]\d+)?)?)"
+    r" ?(?P<half>[AP]M)? ?(?:(?:GMT|UTC)?(?P<sign>[+-])(?P<offset>\d\d?(?::?\d\d){0,2})"
+    rf"(?: \([^()]*\))?|(?P<zone>{'|'.join(_ZONES)}))?"
 )
 _UNREADABLE = "is not a date in a known form; write it as 2025-07-05 or 2025-07-05T16:00+01:00"
 
@@ -27,10 +64,12 @@ class DateError(ValueError):
     """Its message continues a sentence that starts with the value."""
 
 
-def read_date(text: str, order: DateOrder | None = None) -> datetime | date:
-    """A moment in UTC, or a day where no time was given."""
+def read_date(
+    text: str, order: DateOrder | None = None, zone: tzinfo | None = None
+) -> datetime | date:
+    """A moment in UTC, or a day where no time was given. `zone` is for a time that names none."""
     try:
-        value = _parse(text.upper(), order)
+        value = _parse(text.upper(), order, zone or timezone.get_default_timezone())
     except DateError:
         raise
     except (ValueError, OverflowError) as error:
@@ -47,7 +86,7 @@ def local_noon(day: date) -> datetime:
     return datetime.combine(day, time(12), timezone.get_default_timezone())
 
 
-def _parse(text: str, order: DateOrder | None) -> datetime | date:
+def _parse(text: str, order: DateOrder | None, zone: tzinfo) -> datetime | date:
     if unix := _UNIX_TIME.fullmatch(text):
         return datetime.fromtimestamp(float(text) / (1000 if unix["milliseconds"] else 1), UTC)
     day, rest = _split_day(text, order)
@@ -56,8 +95,7 @@ def _parse(text: str, order: DateOrder | None) -> datetime | date:
     if not rest:
         return day
     clock = _read_clock(rest)
-    zone = clock.tzinfo or timezone.get_default_timezone()
-    return datetime.combine(day, clock, zone).astimezone(UTC)
+    return datetime.combine(day, clock, clock.tzinfo or zone).astimezone(UTC)
 
 
 def _split_day(text: str, order: DateOrder | None) -> tuple[date, str]:
@@ -71,6 +109,11 @@ def _split_day(text: str, order: DateOrder | None) -> tuple[date, str]:
             raise DateError("could be day first or month first; pass --date-order dmy or mdy")
         if order == "mdy" or (order is None and month > 12):
             day, month = month, day
+    elif found := _NAMED[0].match(text) or _NAMED[1].match(text):
+        day, month, year = int(found["day"]), _MONTHS[found["month"]], int(found["year"])
+        if len(found["year"]) == 2:
+            # As mail and RSS have it (RFC 2822).
+            year += 2000 if year < 50 else 1900
     else:
         raise DateError(_UNREADABLE)
     return date(year, month, day), text[found.end() :]
@@ -87,5 +130,8 @@ def _read_clock(text: str) -> time:
         raise ValueError("a morning has 12 hours")
     if found["half"]:
         hour = hour % 12 + (12 if found["half"] == "PM" else 0)
-    zone = "Z" if found["utc"] else found["offset"] or ""
-    return time.fromisoformat(f"{hour:02}{found['rest']}{zone}")
+    offset = f"{_ZONES[found['zone']]:+03}" if found["zone"] else ""
+    if found["offset"]:
+        digits = found["offset"].replace(":", "")
+        offset = found["sign"] + "0" * (len(digits) % 2) + digits
+    return time.fromisoformat(f"{hour:02}:{found['rest']}{offset}")

@@ -1,0 +1,122 @@
+"""One reader for each format. The XML readers take what `documents.from_root` leaves."""
+
+import json
+from html import escape
+from io import BytesIO
+from typing import Any
+
+import feedparser
+from lxml import etree
+
+from crawl.feeds.documents import Entry, Listing
+from crawl.feeds.problems import FeedError, Problem
+
+_TEXT_TYPES = ("text/plain", "text/html", "application/xhtml+xml")
+
+
+def read_rss_or_atom(xml: bytes, url: str) -> Listing:
+    try:
+        # As a stream: feedparser would try bytes as a file's name, and a string as an address.
+        parsed = feedparser.parse(
+            BytesIO(xml),
+            response_headers={"content-type": "application/xml", "content-location": url},
+            sanitize_html=False,
+            resolve_relative_uris=False,
+        )
+    except (ValueError, LookupError, TypeError, AttributeError, OverflowError) as error:
+        # Its lenient parser trips over some damage, such as "&#99999999999;".
+        raise FeedError(Problem.NOT_A_FEED) from error
+    feed = parsed.feed
+    if parsed.bozo and not parsed.entries and not feed.get("title"):
+        raise FeedError(Problem.NOT_A_FEED)
+    entries = [_entry(dict(item)) for item in parsed.entries]
+    return Listing(feed.get("title", ""), _page(feed), _text(feed, "language"), entries)
+
+
+def _entry(item: dict[str, Any]) -> Entry:
+    contents = [each["value"] for each in item.get("content", []) if each["type"] in _TEXT_TYPES]
+    guid = _text(item, "id")
+    return Entry(
+        id=guid,
+        link=_text(item, "feedburner_origlink") or _page(item),
+        title=_text(item, "title"),
+        summary=_text(item, "summary"),
+        content=max(contents, key=len, default=""),
+        # Never the `*_parsed` fields, which misread zones and know no Portuguese.
+        dates=[_text(item, name) for name in ("published", "created", "updated")],
+        lang=_text(item, "language") or _text(item.get("title_detail"), "language"),
+        tags=[_text(tag, "label") or _text(tag, "term") for tag in item.get("tags", [])],
+        origin=_text(item.get("source"), "href") or _text(item.get("source"), "link"),
+    )
+
+
+def _page(element: dict[str, Any]) -> str:
+    """feedparser's own `link` may be an id that it took for a relative address."""
+    links = [
+        link
+        for link in element.get("links", [])
+        if link.get("rel") == "alternate" and link.get("href") and "html" in link.get("type", "")
+    ]
+    return _text(links[0], "href") if links else ""
+
+
+def read_json_feed(text: bytes) -> Listing:
+    try:
+        feed = json.loads(text, strict=False)
+    except (ValueError, RecursionError) as error:
+        raise FeedError(Problem.NOT_A_FEED) from error
+    if "jsonfeed.org" not in _text(feed, "version") or not isinstance(feed.get("items"), list):
+        raise FeedError(Problem.NOT_A_FEED)
+    entries = [
+        Entry(
+            id=_text(item, "id"),
+            link=_text(item, "url") or _text(item, "external_url"),
+            title=_text(item, "title"),
+            summary=escape(_text(item, "summary")),
+            content=_text(item, "content_html") or escape(_text(item, "content_text")),
+            dates=[_text(item, "date_published"), _text(item, "date_modified")],
+            lang=_text(item, "language"),
+            tags=list(map(str, tags)) if isinstance(tags := item.get("tags"), list) else [],
+        )
+        for item in feed["items"]
+        if isinstance(item, dict)
+    ]
+    title, home, lang = (_text(feed, name) for name in ("title", "home_page_url", "language"))
+    return Listing(title, home, lang, entries)
+
+
+def _text(record: object, name: str) -> str:
+    value = record.get(name) if isinstance(record, dict) else None
+    return str(value).strip() if isinstance(value, str | int) else ""
+
+
+def read_news_sitemap(xml: bytes) -> Listing:
+    pages = _sitemap_records(xml)
+    news = [(page, about) for page in pages if (about := page.find("{*}news")) is not None]
+    if pages and not news:
+        raise FeedError(Problem.PLAIN_SITEMAP)
+    entries = [
+        Entry(
+            link=_child(page, "loc"),
+            title=_child(about, "title"),
+            dates=[_child(about, "publication_date"), _child(page, "lastmod")],
+            lang=_child(about, "publication/{*}language"),
+            tags=_child(about, "keywords").split(","),
+        )
+        for page, about in news
+    ]
+    return Listing(_child(news[0][1], "publication/{*}name") if news else "", "", "", entries)
+
+
+def sitemap_addresses(xml: bytes) -> list[str]:
+    """The pages of a sitemap, or the sitemaps of an index."""
+    return [address for record in _sitemap_records(xml) if (address := _child(record, "loc"))]
+
+
+def _sitemap_records(xml: bytes) -> list[Any]:
+    root = etree.fromstring(xml, etree.XMLParser(recover=True, resolve_entities=False))
+    return [] if root is None else list(root.iterchildren("{*}url", "{*}sitemap"))
+
+
+def _child(element: Any, path: str) -> str:
+    return str(element.findtext("{*}" + path, "")).strip()

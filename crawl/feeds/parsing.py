@@ -1,0 +1,151 @@
+"""From the bytes of RSS, Atom, JSON Feed or a news sitemap to drafts. Nothing is fetched."""
+
+from collections import Counter
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import date, datetime, timedelta
+from typing import NamedTuple
+from urllib.parse import urljoin, urlsplit
+from zoneinfo import ZoneInfo
+
+from django.utils import timezone
+
+from crawl.addresses import MAX_SITE_LENGTH, address_key, clean_address, is_web_address, outlet_site
+from crawl.dates import DateError, DateOrder, read_date
+from crawl.drafts import Draft
+from crawl.feeds import formats, markup
+from crawl.feeds.documents import Entry, Listing, as_utf8, from_root
+from crawl.feeds.problems import FeedError, Problem
+from crawl.text import plain_line
+
+MAX_TAGS = 50
+# An outlet's clock may be this far ahead. A later date is no date of publication.
+CLOCK_ERROR = timedelta(minutes=15)
+# The least text that passes for a whole article, as an item's content and as its summary.
+WHOLE_CONTENT, WHOLE_SUMMARY = 500, 1500
+
+_CUT_SHORT = ("…", "...", "[…]", "[...]", "(…)", "(...)")
+_BRASILIA = ZoneInfo("America/Sao_Paulo")
+
+
+class Item(NamedTuple):
+    # Its source is the outlet's site, and empty where nothing names one.
+    draft: Draft
+    is_whole: bool
+
+
+@dataclass(frozen=True)
+class Document:
+    title: str
+    # The site that the feed says it belongs to.
+    site: str
+    items: list[Item]
+    # Entries with neither a title nor a text.
+    skipped: int
+
+    @property
+    def drafts(self) -> list[Draft]:
+        return [item.draft for item in self.items]
+
+
+def parse(body: bytes, url: str = "", charset: str | None = None) -> Document:
+    """`url` and `charset` are those that the feed was served with. Raises FeedError."""
+    listing = _read(as_utf8(body, charset), url)
+    home = absolute(listing.home, url)
+    # Links relative to a feed that a shared host serves mean the outlet's site.
+    base = url if url and outlet_site(url) else home or url
+    site = _own_site(home, url)
+    ids = Counter(entry.id for entry in listing.entries)
+    items = [_item(entry, listing, base, site, ids[entry.id] == 1) for entry in listing.entries]
+    kept = [item for item in items if item.draft.title or item.draft.body]
+    return Document(markup.line(listing.title)[:200], site, kept, len(items) - len(kept))
+
+
+def absolute(link: str, base: str) -> str:
+    """A web address, or nothing."""
+    with suppress(ValueError):
+        address = urljoin(base, plain_line(link).replace(" ", "%20"))
+        if link and is_web_address(address):
+            return address
+    return ""
+
+
+def _read(text: bytes, url: str) -> Listing:
+    if text.startswith(b"{"):
+        return formats.read_json_feed(text)
+    root, xml = from_root(text)
+    if root in ("rss", "feed", "rdf", "channel"):
+        return formats.read_rss_or_atom(xml, url if url and outlet_site(url) else "")
+    if root in ("urlset", "sitemapindex"):
+        return formats.read_news_sitemap(xml)
+    is_page = root in ("html", "head", "body") or text[:14].lower() == b"<!doctype html"
+    raise FeedError(Problem.WEB_PAGE if is_page else Problem.NOT_A_FEED)
+
+
+def _own_site(home: str, url: str) -> str:
+    addresses = [address for address in (home, url) if address]
+    for address in addresses:
+        if site := outlet_site(address):
+            return site
+    # On a host that many share, only the whole address tells one outlet from another.
+    return address_key(addresses[-1]).rstrip("?#")[:MAX_SITE_LENGTH] if addresses else ""
+
+
+def _item(entry: Entry, listing: Listing, base: str, own_site: str, has_own_id: bool) -> Item:
+    id_is_address = has_own_id and is_web_address(entry.id)
+    link = absolute(entry.link or (entry.id if id_is_address else ""), base)
+    if id_is_address and link and not outlet_site(link) and outlet_site(entry.id):
+        link = absolute(entry.id, base)
+    url = link and clean_address(link)
+    sites = (outlet_site(address) for address in (url, absolute(entry.origin, base)) if address)
+    site = next(filter(None, sites), own_site)
+    external_id = ""
+    if not _names_one_article(url, entry):
+        external_id = plain_line(entry.id)[-500:] if has_own_id else ""
+        url = url if external_id else ""
+    summary, content = markup.paragraphs(entry.summary), markup.paragraphs(entry.content)
+    body = max(content, summary, key=len)
+    lang = language_tag(entry.lang or listing.lang)
+    tags = list(dict.fromkeys(filter(None, (markup.line(tag)[:200].strip() for tag in entry.tags))))
+    draft = Draft(
+        source=site,
+        external_id=external_id,
+        url=url,
+        title=markup.line(entry.title)[:2000].strip(),
+        body=body,
+        published=_published(entry.dates, site, lang),
+        lang=lang,
+        category=tags[0] if tags else "",
+        tags=tags[1 : MAX_TAGS + 1],
+    )
+    enough = WHOLE_CONTENT if content else WHOLE_SUMMARY
+    return Item(draft, len(body) >= enough and not body.endswith(_CUT_SHORT))
+
+
+def _names_one_article(url: str, entry: Entry) -> bool:
+    """Not so for a site's front page, nor for the posts of a live page that are anchors in it."""
+    parts = urlsplit(url)
+    is_anchor = bool(parts.fragment) and entry.id == url and parts.fragment[0] not in "/!"
+    return bool(parts.path.strip("/") or parts.query or parts.fragment) and not is_anchor
+
+
+def _published(texts: list[str], site: str, lang: str) -> datetime | date | None:
+    is_brazilian = site.partition("/")[0].endswith(".br") or lang == "pt-BR"
+    # In English, 05/07 may be either: better no date than the wrong month.
+    order: DateOrder | None = None if lang.startswith("en") else "dmy"
+    for text in filter(None, texts):
+        with suppress(DateError):
+            value = read_date(plain_line(text[:100]), order, _BRASILIA if is_brazilian else None)
+            if isinstance(value, datetime):
+                if value <= timezone.now() + CLOCK_ERROR:
+                    return value
+            elif value <= timezone.localdate():
+                return value
+    return None
+
+
+def language_tag(text: str) -> str:
+    import langcodes
+
+    is_valid = 0 < len(text) <= 35 and langcodes.tag_is_valid(text)
+    return langcodes.standardize_tag(text) if is_valid else ""

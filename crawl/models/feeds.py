@@ -1,0 +1,108 @@
+from urllib.parse import urlsplit
+
+from django.db import models
+from django.utils import timezone
+
+from crawl.models.articles import Article, Source
+
+
+class Feed(models.Model):
+    """A subscription to RSS, Atom, JSON Feed or a news sitemap."""
+
+    url = models.URLField(max_length=2000)
+    # A hash of what the spellings of its address have in common.
+    key = models.CharField(max_length=32, unique=True)
+    title = models.CharField(max_length=200, blank=True)
+    # The outlet of most of its articles. Each article has the outlet of its own site.
+    source = models.ForeignKey(Source, models.SET_NULL, null=True, related_name="feeds")
+    is_paused = models.BooleanField(default=False)
+    # Moved on a little as a poll starts, which claims the feed until then.
+    next_poll = models.DateTimeField(default=timezone.now, db_index=True)
+    etag = models.CharField(max_length=500, blank=True)
+    last_modified = models.CharField(max_length=500, blank=True)
+    # Of the last answer that was stored, for servers that ignore conditional requests.
+    digest = models.CharField(max_length=32, blank=True)
+    last_success = models.DateTimeField(null=True)
+    newest_article = models.DateTimeField(null=True)
+    # The usual time between two of its articles.
+    pace = models.DurationField(null=True)
+    # Since the last success.
+    failures = models.PositiveIntegerField(default=0)
+    # A `crawl.http.Reason` or a `crawl.feeds.problems.Problem`.
+    error = models.CharField(max_length=30, blank=True)
+    error_status = models.PositiveSmallIntegerField(null=True)
+
+    def __str__(self) -> str:
+        return self.title or self.public_url
+
+    @property
+    def public_url(self) -> str:
+        """Without the user name and password that it may hold."""
+        parts = urlsplit(self.url)
+        return parts._replace(netloc=parts.netloc.rpartition("@")[2]).geturl()
+
+
+class Sighting(models.Model):
+    """What one feed last said of one article. Only a change in that is an edit."""
+
+    feed = models.ForeignKey(Feed, models.CASCADE, related_name="sightings")
+    # The item's identity under its site's name, which merging or renaming outlets leaves alone.
+    key = models.CharField(max_length=32)
+    article = models.ForeignKey(Article, models.CASCADE, related_name="+")
+    title_digest = models.CharField(max_length=32)
+    body_digest = models.CharField(max_length=32)
+    # To within a day.
+    last_seen = models.DateTimeField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(name="sighted_once", fields=["feed", "key"])]
+
+    def __str__(self) -> str:
+        return f"article {self.article_id} in feed {self.feed_id}"
+
+
+class WantedText(models.Model):
+    """An article whose page is still to be read for its full text."""
+
+    article = models.OneToOneField(Article, models.CASCADE, primary_key=True, related_name="+")
+    host = models.CharField(max_length=300)
+    asked = models.DateTimeField(default=timezone.now)
+    due = models.DateTimeField(default=timezone.now, db_index=True)
+    attempts = models.PositiveSmallIntegerField(default=0)
+
+    def __str__(self) -> str:
+        return f"text of article {self.article_id}"
+
+
+class FeedGap(models.Model):
+    """A stretch of time from which a feed's articles were probably missed."""
+
+    feed = models.ForeignKey(Feed, models.CASCADE, related_name="gaps")
+    start = models.DateTimeField()
+    end = models.DateTimeField(db_index=True)
+
+    def __str__(self) -> str:
+        return f"{self.start} to {self.end}"
+
+
+class Outage(models.Model):
+    """A stretch of time in which most feeds were not collected."""
+
+    start = models.DateTimeField()
+    end = models.DateTimeField(db_index=True)
+
+    def __str__(self) -> str:
+        return f"outage from {self.start} to {self.end}"
+
+
+class FormerOutlet(models.Model):
+    """An outlet that was merged or renamed. What arrives under its name or site goes to `source`."""
+
+    name = models.CharField(max_length=200, unique=True)
+    site = models.CharField(max_length=255, blank=True, db_index=True)
+    # The id in the addresses of a merged outlet's pages.
+    former_id = models.PositiveBigIntegerField(null=True, db_index=True)
+    source = models.ForeignKey(Source, models.CASCADE, related_name="former_outlets")
+
+    def __str__(self) -> str:
+        return self.name
