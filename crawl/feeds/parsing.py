@@ -61,6 +61,13 @@ def parse(body: bytes, url: str = "", charset: str | None = None) -> Document:
     return Document(markup.line(listing.title)[:200], site, kept, len(items) - len(kept))
 
 
+def is_web_page(body: bytes) -> bool:
+    if body.lstrip().startswith(b"{"):
+        return False
+    root, _ = from_root(body)
+    return root in ("html", "head", "body") or (not root and b"<!doctype html" in body[:99].lower())
+
+
 def absolute(link: str, base: str) -> str:
     """A web address, or nothing."""
     with suppress(ValueError):
@@ -78,8 +85,7 @@ def _read(text: bytes, url: str) -> Listing:
         return formats.read_rss_or_atom(xml, url if url and outlet_site(url) else "")
     if root in ("urlset", "sitemapindex"):
         return formats.read_news_sitemap(xml)
-    is_page = root in ("html", "head", "body") or text[:14].lower() == b"<!doctype html"
-    raise FeedError(Problem.WEB_PAGE if is_page else Problem.NOT_A_FEED)
+    raise FeedError(Problem.WEB_PAGE if is_web_page(text) else Problem.NOT_A_FEED)
 
 
 def _own_site(home: str, url: str) -> str:

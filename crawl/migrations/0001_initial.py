@@ -53,6 +53,35 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Feed",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("url", models.URLField(max_length=2000)),
+                ("key", models.CharField(max_length=32, unique=True)),
+                ("title", models.CharField(blank=True, max_length=200)),
+                ("is_paused", models.BooleanField(default=False)),
+                (
+                    "next_poll",
+                    models.DateTimeField(db_index=True, default=django.utils.timezone.now),
+                ),
+                ("held_until", models.DateTimeField(null=True)),
+                ("etag", models.CharField(blank=True, max_length=500)),
+                ("last_modified", models.CharField(blank=True, max_length=500)),
+                ("digest", models.CharField(blank=True, max_length=32)),
+                ("last_success", models.DateTimeField(null=True)),
+                ("newest_article", models.DateTimeField(null=True)),
+                ("pace", models.DurationField(null=True)),
+                ("failures", models.PositiveIntegerField(default=0)),
+                ("error", models.CharField(blank=True, max_length=30)),
+                ("error_status", models.PositiveSmallIntegerField(null=True)),
+            ],
+        ),
+        migrations.CreateModel(
             name="HostTurn",
             fields=[
                 (
@@ -75,6 +104,19 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("created", models.DateTimeField(default=django.utils.timezone.now)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Outage",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("start", models.DateTimeField()),
+                ("end", models.DateTimeField(db_index=True)),
             ],
         ),
         migrations.CreateModel(
@@ -124,6 +166,25 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="WantedText",
+            fields=[
+                (
+                    "article",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to="crawl.article",
+                    ),
+                ),
+                ("host", models.CharField(max_length=300)),
+                ("asked", models.DateTimeField(default=django.utils.timezone.now)),
+                ("due", models.DateTimeField(db_index=True, default=django.utils.timezone.now)),
+                ("attempts", models.PositiveSmallIntegerField(default=0)),
+            ],
+        ),
+        migrations.CreateModel(
             name="ArticleVersion",
             fields=[
                 (
@@ -147,6 +208,27 @@ class Migration(migrations.Migration):
             options={
                 "ordering": ["-pk"],
             },
+        ),
+        migrations.CreateModel(
+            name="FeedGap",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("start", models.DateTimeField()),
+                ("end", models.DateTimeField(db_index=True)),
+                (
+                    "feed",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="gaps",
+                        to="crawl.feed",
+                    ),
+                ),
+            ],
         ),
         migrations.AddField(
             model_name="article",
@@ -211,6 +293,30 @@ class Migration(migrations.Migration):
                     )
                 ],
             },
+        ),
+        migrations.CreateModel(
+            name="OutletRedirect",
+            fields=[
+                ("id", models.PositiveBigIntegerField(primary_key=True, serialize=False)),
+                (
+                    "source",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="crawl.source",
+                    ),
+                ),
+            ],
+        ),
+        migrations.AddField(
+            model_name="feed",
+            name="source",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="feeds",
+                to="crawl.source",
+            ),
         ),
         migrations.AddField(
             model_name="article",
@@ -280,6 +386,42 @@ class Migration(migrations.Migration):
             options={
                 "constraints": [
                     models.UniqueConstraint(fields=("by", "article"), name="overwritten_once")
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="Sighting",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("identity", models.CharField(max_length=32)),
+                ("title_digest", models.CharField(max_length=32)),
+                ("body_digest", models.CharField(max_length=32)),
+                ("last_seen", models.DateTimeField()),
+                (
+                    "article",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="crawl.article",
+                    ),
+                ),
+                (
+                    "feed",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="sightings",
+                        to="crawl.feed",
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(fields=("feed", "identity"), name="sighted_once")
                 ],
             },
         ),

@@ -7,6 +7,7 @@ from crawl.models.articles import (
     SourceAlias,
     Tombstone,
 )
+from crawl.models.feeds import Feed, FeedGap, Outage, OutletRedirect, Sighting, WantedText
 from crawl.models.hosts import HostTurn, RobotsFile
 from crawl.models.imports import Import, Overwritten
 from crawl.models.pages import Crawl, Page
@@ -16,13 +17,19 @@ __all__ = [
     "ArticleVersion",
     "Crawl",
     "DatePrecision",
+    "Feed",
+    "FeedGap",
     "HostTurn",
     "Import",
+    "Outage",
+    "OutletRedirect",
     "Overwritten",
     "Page",
     "RevisionCounter",
     "RobotsFile",
+    "Sighting",
     "Source",
     "SourceAlias",
     "Tombstone",
+    "WantedText",
 ]

@@ -1,9 +1,18 @@
+from typing import Self
 from urllib.parse import urlsplit
 
 from django.db import models
 from django.utils import timezone
 
 from crawl.models.articles import Article, Source
+
+
+class _FeedQuerySet(models.QuerySet["Feed"]):
+    def listed(self) -> Self:
+        return self.exclude(source__is_blocked=True)
+
+    def active(self) -> Self:
+        return self.listed().filter(is_paused=False)
 
 
 class Feed(models.Model):
@@ -18,6 +27,8 @@ class Feed(models.Model):
     is_paused = models.BooleanField(default=False)
     # Moved on a little as a poll starts, which claims the feed until then.
     next_poll = models.DateTimeField(default=timezone.now, db_index=True)
+    # What its server asked for with Retry-After.
+    held_until = models.DateTimeField(null=True)
     etag = models.CharField(max_length=500, blank=True)
     last_modified = models.CharField(max_length=500, blank=True)
     # Of the last answer that was stored, for servers that ignore conditional requests.
@@ -31,6 +42,8 @@ class Feed(models.Model):
     # A `crawl.http.Reason` or a `crawl.feeds.problems.Problem`.
     error = models.CharField(max_length=30, blank=True)
     error_status = models.PositiveSmallIntegerField(null=True)
+
+    objects = _FeedQuerySet.as_manager()
 
     def __str__(self) -> str:
         return self.title or self.public_url
@@ -46,8 +59,8 @@ class Sighting(models.Model):
     """What one feed last said of one article. Only a change in that is an edit."""
 
     feed = models.ForeignKey(Feed, models.CASCADE, related_name="sightings")
-    # The item's identity under its site's name, which merging or renaming outlets leaves alone.
-    key = models.CharField(max_length=32)
+    # The item's own. An article that was imported first, with an id, has another.
+    identity = models.CharField(max_length=32)
     article = models.ForeignKey(Article, models.CASCADE, related_name="+")
     title_digest = models.CharField(max_length=32)
     body_digest = models.CharField(max_length=32)
@@ -55,7 +68,7 @@ class Sighting(models.Model):
     last_seen = models.DateTimeField()
 
     class Meta:
-        constraints = [models.UniqueConstraint(name="sighted_once", fields=["feed", "key"])]
+        constraints = [models.UniqueConstraint(name="sighted_once", fields=["feed", "identity"])]
 
     def __str__(self) -> str:
         return f"article {self.article_id} in feed {self.feed_id}"
@@ -95,14 +108,11 @@ class Outage(models.Model):
         return f"outage from {self.start} to {self.end}"
 
 
-class FormerOutlet(models.Model):
-    """An outlet that was merged or renamed. What arrives under its name or site goes to `source`."""
+class OutletRedirect(models.Model):
+    """Leads from the id of an outlet that was merged away to the outlet that took it in."""
 
-    name = models.CharField(max_length=200, unique=True)
-    site = models.CharField(max_length=255, blank=True, db_index=True)
-    # The id in the addresses of a merged outlet's pages.
-    former_id = models.PositiveBigIntegerField(null=True, db_index=True)
-    source = models.ForeignKey(Source, models.CASCADE, related_name="former_outlets")
+    id = models.PositiveBigIntegerField(primary_key=True)
+    source = models.ForeignKey(Source, models.CASCADE, related_name="+")
 
     def __str__(self) -> str:
-        return self.name
+        return f"outlet {self.pk} to {self.source_id}"

@@ -34,7 +34,7 @@ def test_day_stays_a_day(text):
         ("2025-02-30", "not a real date"),
         ("2025-07-25 25:00", "not a real date"),
         ("2025-07-25 13:00 AM", "not a real date"),
-        ("2025-07-25 16:00 BRT", "known form"),
+        ("2025-07-25 16:00 IST", "known form"),
         ("2999-01-01", "future"),
         ("0001-01-01T00:00:00", "before 1800"),
         ("1970-01-01T00:00:00Z", "missing date"),

@@ -1,0 +1,156 @@
+"""Stores what a feed says, as far as that is news to the articles already held."""
+
+from collections import Counter
+from dataclasses import replace
+from datetime import datetime, timedelta
+from hashlib import blake2b
+from typing import NamedTuple
+from urllib.parse import urlsplit
+
+from django.conf import settings
+from django.db import transaction
+from django.utils import timezone
+
+from crawl.addresses import is_amp
+from crawl.drafts import Draft
+from crawl.feeds.naming import outlets_of
+from crawl.feeds.parsing import WHOLE_CONTENT, Document, Item
+from crawl.models import Article, Feed, RevisionCounter, Sighting, Source, WantedText
+from crawl.storing import as_draft, store
+
+# A news sitemap may hold this many, and the first items of a feed are its newest.
+MAX_ITEMS = 1000
+BATCH = 250
+SEEN_PRECISION = timedelta(days=1)
+
+
+class Intake(NamedTuple):
+    added: int
+    updated: int
+    # Items that are new in this feed, though another may have brought them.
+    unseen: int
+    # Whether the feed still holds anything that it held before.
+    overlaps: bool
+    main_outlet: Source | None
+
+
+def digest(content: str | bytes) -> str:
+    data = content.encode() if isinstance(content, str) else content
+    return blake2b(data, digest_size=16).hexdigest()
+
+
+def take_in(feed: Feed, document: Document) -> Intake:
+    items: dict[str, Item] = {}
+    for item in document.items[:MAX_ITEMS]:
+        identity = item.draft.identity()
+        items[identity] = _better_twin(items.get(identity, item), item)
+    seen = {each.identity: each for each in feed.sightings.filter(identity__in=items)}
+    now = timezone.now()
+    if stale := [each.pk for each in seen.values() if each.last_seen < now - SEEN_PRECISION]:
+        feed.sightings.filter(pk__in=stale).update(last_seen=now)
+
+    told = [pair for pair in items.items() if _is_news(pair[1].draft, seen.get(pair[0]))]
+    added = updated = 0
+    for start in range(0, len(told), BATCH):
+        with transaction.atomic():
+            # The writers' lock, since what is stored depends on what is read here.
+            RevisionCounter.take(0)
+            batch = dict(told[start : start + BATCH])
+            outlets_of(replace(document, items=list(batch.values())))
+            counts = _store(feed, batch, seen, now)
+        added, updated = added + counts[0], updated + counts[1]
+    unseen = feed.sightings.filter(identity__in=items).count() - len(seen) if told else 0
+    return Intake(added, updated, unseen, bool(seen), _main_outlet(document))
+
+
+def _better_twin(first: Item, second: Item) -> Item:
+    """Of two items for one page: the first one's words, at the plainer address."""
+    url = _plainer(first.draft.url, second.draft.url)
+    return first if url == first.draft.url else first._replace(draft=replace(first.draft, url=url))
+
+
+def _plainer(*urls: str) -> str:
+    return min(urls, key=lambda url: (is_amp(url), not url.startswith("https")))
+
+
+def _is_news(draft: Draft, last: Sighting | None) -> bool:
+    told = digest(draft.title), digest(draft.body)
+    return last is None or told != (last.title_digest, last.body_digest)
+
+
+def _store(
+    feed: Feed, items: dict[str, Item], seen: dict[str, Sighting], now: datetime
+) -> tuple[int, int]:
+    held = Article.objects.select_related("source").in_bulk(items, field_name="identity")
+    drafts = {
+        identity: _amended(as_draft(held[identity]), item, seen.get(identity))
+        if identity in held
+        else item.draft
+        for identity, item in items.items()
+    }
+    stored = store(drafts)
+    sightings, wanted = [], []
+    for identity, pk in stored.ids.items():
+        draft, last = items[identity].draft, seen.get(identity)
+        sightings.append(
+            Sighting(
+                feed=feed,
+                identity=identity,
+                article_id=pk,
+                title_digest=digest(draft.title),
+                body_digest=digest(draft.body),
+                last_seen=now,
+            )
+        )
+        is_pruned = identity in held and held[identity].is_pruned
+        # An edit in the feed is likely an edit of the page too.
+        is_new_or_edited = identity not in held or last is not None
+        has_own_page = draft.url and not draft.external_id
+        if is_new_or_edited and has_own_page and not items[identity].is_whole and not is_pruned:
+            wanted.append(WantedText(article_id=pk, host=urlsplit(draft.url).netloc[-300:]))
+    Sighting.objects.bulk_create(
+        sightings,
+        update_conflicts=True,
+        unique_fields=["feed", "identity"],
+        update_fields=["article", "title_digest", "body_digest", "last_seen"],
+    )
+    if settings.FULL_TEXT:
+        WantedText.objects.bulk_create(wanted, ignore_conflicts=True)
+    return stored.added, stored.updated
+
+
+def _amended(held: Draft, item: Item, last: Sighting | None) -> Draft:
+    """Two feeds' tellings never undo each other, nor a summary the full text.
+
+    The first date stays: feeds move it to announce an edit.
+    """
+    told = item.draft
+    is_retitled = last is not None and last.title_digest != digest(told.title)
+    is_rewritten = last is not None and last.body_digest != digest(told.body)
+    # From this feed, and not a whole text that the feed has since cut down to a summary.
+    is_its_own = (
+        last is not None
+        and last.body_digest == digest(held.body)
+        and (len(held.body) < WHOLE_CONTENT or 2 * len(told.body) > len(held.body))
+    )
+    takes_body = (is_rewritten and (is_its_own or item.is_whole)) or (
+        len(told.body) > len(held.body) and (item.is_whole or not held.body)
+    )
+    return replace(
+        held,
+        url=_plainer(held.url, told.url),
+        title=(told.title if is_retitled else held.title) or held.title or told.title,
+        body=(takes_body and told.body) or held.body,
+        lang=held.lang or told.lang,
+        category=held.category or told.category,
+        tags=held.tags or told.tags,
+    )
+
+
+def _main_outlet(document: Document) -> Source | None:
+    """None for an aggregator, which must not be stopped by the removal of one of its outlets."""
+    sites = Counter(draft.source for draft in document.drafts)
+    for site, count in sites.most_common(1):
+        if 2 * count > sites.total() and (site == document.site or len(sites) == 1):
+            return Source.known_as([site]).get(site)
+    return None

@@ -1,0 +1,45 @@
+"""Gives the site of a feed's articles its outlet, under the name that readers know."""
+
+import re
+
+from crawl.feeds.parsing import Document
+from crawl.feeds.starters import starters
+from crawl.models import Source
+from dedup.text.words import fold
+
+_SEPARATOR = re.compile(r"\s+[-–—|/»>:·•]+\s+|:\s+")
+_GENERIC = re.compile(r"(rss|atom|feed|news|latest|ultimas|noticias|home|destaques|geral|\W)*")
+
+
+def outlets_of(document: Document) -> dict[str, Source]:
+    """By site. One that is new is created."""
+    sites = {draft.source for draft in document.drafts}
+    outlets = Source.known_as(sites)
+    for site in sorted(sites - outlets.keys()):
+        # An aggregator's title is no name for the sites that it links to.
+        is_own = site == document.site or (len(sites) == 1 and not document.site)
+        known = [starter.name for starter in starters() if starter.site == site]
+        name = known[0] if known else _name_in(document.title if is_own else "", site)
+        namesake = Source.known_as([name]).get(name)
+        if namesake and not namesake.site:
+            # Imported by its name alone.
+            namesake.site = site
+            namesake.save(update_fields=["site"])
+            outlets[site] = namesake
+        else:
+            outlets[site] = Source.objects.create(name=site if namesake else name, site=site)
+    return outlets
+
+
+def _name_in(title: str, site: str) -> str:
+    """Of "Política - Jornal do Vale" on jornaldovale.pt, the part that the site is named after."""
+    parts = [part for part in _SEPARATOR.split(title) if not _GENERIC.fullmatch(fold(part))]
+    labels = re.split(r"[./@:]", site.replace("-", ""))
+    for part in parts:
+        words = re.findall(r"[^\W_]+", fold(part))
+        initials = "".join(word[0] for word in words if len(word) > 2)
+        if initials in filter(None, labels) or any(
+            len(label) > 2 and "".join(words).startswith(label) for label in labels
+        ):
+            return part
+    return parts[0] if len(parts) == 1 else site

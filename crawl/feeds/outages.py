@@ -1,0 +1,52 @@
+"""Where collection has holes, so that missing news isn't taken for no news."""
+
+from datetime import datetime, timedelta
+
+from django.utils import timezone
+
+from crawl.models import Feed, FeedGap, Outage
+
+# Twice the longest wait between two polls of a working feed.
+TOLERANCE = timedelta(hours=2)
+# A feed that fell this far behind the others is broken on its own account.
+LEFT_BEHIND = timedelta(days=7)
+GAPS_PER_FEED = 20
+
+
+def between(start: datetime, end: datetime) -> list[Outage]:
+    """In order, with the one that is going on."""
+    outages = list(Outage.objects.filter(end__gt=start, start__lt=end).order_by("start"))
+    if (current := ongoing()) and current.end > start and current.start < end:
+        return [*(outage for outage in outages if outage.pk != current.pk), current]
+    return outages
+
+
+def ongoing() -> Outage | None:
+    """Since more than half of the feeds last answered, if that is too long ago. Not saved."""
+    now = timezone.now()
+    answers = sorted(filter(None, Feed.objects.active().values_list("last_success", flat=True)))
+    answers = [moment for moment in answers if moment > answers[-1] - LEFT_BEHIND]
+    if not answers or now - (since := answers[len(answers) // 2]) <= TOLERANCE:
+        return None
+    outage = Outage.objects.filter(end__gte=since).order_by("end").last() or Outage(start=since)
+    outage.end = now
+    return outage
+
+
+def record() -> None:
+    """Call before polling, which removes the evidence."""
+    if outage := ongoing():
+        outage.save()
+
+
+def note_gap(feed: Feed, published: list[datetime], now: datetime) -> None:
+    """For a feed that holds nothing of what it held: articles came and went between two polls."""
+    if feed.last_success is None:
+        return
+    end = published[-1] if published else now
+    # A feed that holds one item has a new one each time, and nothing is lost.
+    is_likely = len(published) > 1 or now - feed.last_success > TOLERANCE
+    if is_likely and end > feed.last_success:
+        FeedGap.objects.create(feed=feed, start=feed.last_success, end=end)
+        surplus = feed.gaps.order_by("-end").values_list("pk", flat=True)[GAPS_PER_FEED:]
+        feed.gaps.filter(pk__in=list(surplus)).delete()

@@ -1,0 +1,84 @@
+"""Adds feeds. Their articles come with the first poll, for which they are due at once."""
+
+import re
+from collections import deque
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from django.db import transaction
+
+from crawl.addresses import is_web_address
+from crawl.drafts import hash_address
+from crawl.feeds.discovery import Found, discover
+from crawl.feeds.fetching import Flight
+from crawl.feeds.problems import FeedError
+from crawl.http import FetchError, Reason
+from crawl.models import Feed
+from crawl.signals import real_data_arriving
+from crawl.text import plain_line
+
+
+class Subscription(NamedTuple):
+    feed: Feed
+    is_new: bool
+
+
+Outcome = Subscription | FetchError | FeedError
+
+
+def subscribe(address: str) -> Subscription:
+    """Checks a feed's or a site's address, and adds the feed. Raises FetchError or FeedError."""
+    [(_, outcome)] = subscribe_all([address])
+    if isinstance(outcome, Exception):
+        raise outcome
+    return outcome
+
+
+def subscribe_all(addresses: Iterable[str]) -> Iterator[tuple[str, Outcome]]:
+    """Checks many at once, and yields each address with its outcome as that is known."""
+    waiting = deque(dict.fromkeys(addresses))
+    with Flight[str, Found](lambda client, typed: discover(client, as_address(typed))) as flight:
+        while waiting or flight:
+            for _ in range(min(flight.room, len(waiting))):
+                address = waiting.popleft()
+                if known := _known(as_address(address)):
+                    yield address, Subscription(known, is_new=False)
+                elif as_address(address):
+                    flight.start(address)
+                else:
+                    yield address, FetchError(Reason.BAD_ADDRESS)
+            for address, search in flight.landed():
+                try:
+                    url, document = search.result()
+                except (FetchError, FeedError) as error:
+                    yield address, error
+                else:
+                    yield address, enlist({url: document.title})[0]
+
+
+def enlist(titles: dict[str, str]) -> list[Subscription]:
+    """Adds web addresses, each with a title, and leaves checking them to their first poll."""
+    if titles:
+        real_data_arriving.send(Feed)
+    with transaction.atomic():
+        return [
+            Subscription(
+                *Feed.objects.get_or_create(
+                    key=hash_address(url), defaults={"url": url, "title": title[:200]}
+                )
+            )
+            for url, title in titles.items()
+        ]
+
+
+def as_address(typed: str) -> str:
+    """The web address that someone means by `publico.pt` or `feed://…`, or nothing."""
+    text = re.sub(r"^feed:(?=https?:)", "", plain_line(typed)).replace(" ", "%20")
+    text = re.sub(r"^feed://", "http://", text)
+    if re.match(r"[\w-]+(\.[\w-]+)+(:\d+)?([/?]|$)", text):
+        text = f"https://{text}"
+    return text if is_web_address(text) else ""
+
+
+def _known(url: str) -> Feed | None:
+    return Feed.objects.filter(key=hash_address(url)).first()

@@ -1,0 +1,50 @@
+"""What django-q2's workers run. Each ends soon, and queues itself again if work is left."""
+
+from contextlib import suppress
+
+from django.conf import settings
+from django.utils import timezone
+from django_q.tasks import async_task
+
+from crawl.locks import Timeout
+from crawl.models import WantedText
+
+
+def poll_due() -> None:
+    from crawl.feeds import polling
+
+    with suppress(Timeout):
+        polling.poll_due()
+        if polling.due().exists():
+            queue_poll()
+        _queue_full_texts()
+
+
+def read_full_texts() -> None:
+    if not settings.FULL_TEXT:
+        WantedText.objects.all().delete()
+        return
+    if not _texts_are_due():
+        return
+    from crawl.feeds import fulltext, polling
+
+    with suppress(Timeout):
+        # A poll has one worker, and the other is the analysis'. The poll queues this as it ends.
+        with polling.POLLING.acquire(timeout=0):
+            pass
+        with fulltext.READING.acquire(timeout=0):
+            fulltext.read_batch()
+        _queue_full_texts()
+
+
+def queue_poll() -> None:
+    async_task("crawl.feeds.tasks.poll_due")
+
+
+def _queue_full_texts() -> None:
+    if _texts_are_due():
+        async_task("crawl.feeds.tasks.read_full_texts")
+
+
+def _texts_are_due() -> bool:
+    return WantedText.objects.filter(due__lte=timezone.now()).exists()
