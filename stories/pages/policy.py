@@ -1,37 +1,13 @@
-"""The Content-Security-Policy: nothing inline and nothing from other sites."""
+"""Gives the strict Content-Security-Policy to every response that has none of its own."""
 
 from collections.abc import Callable
 
 from django.http import HttpRequest, HttpResponse
 
-_HEADER = "Content-Security-Policy"
-_STRICT = {
-    "default-src": "'self'",
-    "script-src": "'self'",
-    "object-src": "'none'",
-    "base-uri": "'none'",
-    "form-action": "'self'",
-    "frame-ancestors": "'none'",
-}
-_WITH_PLOTLY = _STRICT | {"style-src": "'self' 'unsafe-inline'"}
+from stories.policy import restrict
 
 View = Callable[[HttpRequest], HttpResponse]
 
 
 def middleware(get_response: View) -> View:
-    def respond(request: HttpRequest) -> HttpResponse:
-        response = get_response(request)
-        response.setdefault(_HEADER, _written(_STRICT))
-        return response
-
-    return respond
-
-
-def allow_chart(response: HttpResponse) -> HttpResponse:
-    """Plotly writes its own style sheets."""
-    response[_HEADER] = _written(_WITH_PLOTLY)
-    return response
-
-
-def _written(policy: dict[str, str]) -> str:
-    return "; ".join(f"{name} {sources}" for name, sources in policy.items())
+    return lambda request: restrict(get_response(request))

@@ -3,8 +3,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from stories.pages.policy import allow_chart
 from stories.pages.responses import moved
+from stories.policy import allow_chart
 from stories.reading import outlets, redirects, storylines, timeline
 from stories.reading.selection import select
 

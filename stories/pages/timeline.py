@@ -3,8 +3,8 @@ from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_safe
 
 from stories.pages.filters import Filters
-from stories.pages.policy import allow_chart
 from stories.pages.responses import nothing_yet
+from stories.policy import allow_chart
 from stories.reading import events, installation, keywords, redirects, storylines, timeline
 from stories.reading.selection import select
 from stories.search.query import QueryError

@@ -1,0 +1,29 @@
+"""The Content-Security-Policy: nothing inline and nothing from other sites."""
+
+from django.http import HttpResponse
+
+_HEADER = "Content-Security-Policy"
+_STRICT = {
+    "default-src": "'self'",
+    "script-src": "'self'",
+    "object-src": "'none'",
+    "base-uri": "'none'",
+    "form-action": "'self'",
+    "frame-ancestors": "'none'",
+}
+_WITH_PLOTLY = _STRICT | {"style-src": "'self' 'unsafe-inline'"}
+
+
+def restrict(response: HttpResponse) -> HttpResponse:
+    response.setdefault(_HEADER, _written(_STRICT))
+    return response
+
+
+def allow_chart(response: HttpResponse) -> HttpResponse:
+    """Plotly writes its own style sheets."""
+    response[_HEADER] = _written(_WITH_PLOTLY)
+    return response
+
+
+def _written(policy: dict[str, str]) -> str:
+    return "; ".join(f"{name} {sources}" for name, sources in policy.items())
