@@ -16,6 +16,7 @@ from crawl.text import plain_line
 # How alike, out of 100, a heading and the page's title are when one rewords the other.
 SAME_HEADLINE = 70
 
+_FEED_TYPES = {f"application/{kind}" for kind in ("rss+xml", "atom+xml", "rdf+xml", "feed+json")}
 _DATELINE = re.compile(
     r"(?:publi\w+(?: \w\w?)?:? )?(\d\d?[/.-]\d\d?[/.-]\d{4})(?:$| ?[-–|,·] | às | \d\d?[:h]).{0,90}",
     re.IGNORECASE,
@@ -72,6 +73,18 @@ def canonical(tree: HtmlElement, url: str) -> str:
             if is_web_address(address) and (parts.path.strip("/") or parts.query):
                 return str(address)
     return url
+
+
+def feed_addresses(tree: HtmlElement, url: str) -> list[str]:
+    """The feeds that a page declares, in its order."""
+    found = []
+    for link in tree.xpath("//link[@href]"):
+        kind = link.get("type", "").partition(";")[0].strip().lower()
+        if kind in _FEED_TYPES and "alternate" in link.get("rel", "").lower().split():
+            with suppress(ValueError):
+                base = urljoin(url, tree.xpath("string(//base/@href)"))
+                found.append(urljoin(base, plain_line(link.get("href"))))
+    return list(dict.fromkeys(filter(is_web_address, found)))
 
 
 def language(tree: HtmlElement) -> str:

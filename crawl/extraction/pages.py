@@ -2,15 +2,12 @@ import re
 from dataclasses import dataclass
 from datetime import date, datetime
 
-import trafilatura
 from lxml.html import HtmlElement
-from w3lib.encoding import html_to_unicode
 
 from crawl.extraction import declarations
 from crawl.extraction.barriers import Barrier, find_barrier
 from crawl.extraction.teasers import drop_teasers
 from crawl.text import plain_line
-from dedup.text.languages import code_of
 
 # In less text than this, the language that the page declares is the better guess.
 MIN_CHARACTERS_FOR_LANGUAGE = 200
@@ -38,6 +35,9 @@ class PageText:
 
 def parse_html(body: bytes | str, charset: str | None = None) -> HtmlElement | None:
     """`charset` is the one in the HTTP header. None means that this is not HTML."""
+    import trafilatura
+    from w3lib.encoding import html_to_unicode
+
     if isinstance(body, bytes):
         try:
             # Other encodings are hardly ever valid UTF-8, whereas declarations are often wrong.
@@ -55,6 +55,8 @@ def read_page(
     fast: bool = False,
 ) -> PageText:
     """A tree given as `body` is changed. `fast` leaves out trafilatura's second opinions."""
+    import trafilatura
+
     tree = parse_html(body, charset) if isinstance(body, bytes | str) else body
     if tree is None:
         return PageText(canonical=url)
@@ -78,6 +80,8 @@ def read_page(
 
 
 def _main_text(tree: HtmlElement, title: str, fast: bool) -> str:
+    import trafilatura
+
     text = trafilatura.extract(tree, fast=fast, include_comments=False) or ""
     lines = filter(None, map(plain_line, text.split("\n")))
     return "\n\n".join(line for line in lines if line != title and not _FURNITURE.fullmatch(line))
@@ -85,6 +89,8 @@ def _main_text(tree: HtmlElement, title: str, fast: bool) -> str:
 
 def _language(text: str, declared: str) -> str:
     """The text decides, since many a site keeps its template's `lang="en"`."""
+    from dedup.text.languages import code_of
+
     if len(text) < MIN_CHARACTERS_FOR_LANGUAGE:
         return declared
     return code_of("", text)

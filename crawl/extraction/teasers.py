@@ -36,13 +36,13 @@ MOSTLY_LINKS = 0.6
 
 
 def drop_teasers(tree: HtmlElement) -> None:
-    for text in tree.xpath("//body//text()[normalize-space()][not(parent::script)]"):
+    for text in tree.xpath(".//text()[normalize-space()][not(parent::script)]"):
         if _OPENS_WITH_CUE.match(text.lstrip()):
             holder = text.getparent()
             holder = holder.getparent() if text.is_tail else holder
             if holder is not None:
                 _drop_block(holder)
-    for link in tree.xpath("//p/a[not(normalize-space(following-sibling::node()))]"):
+    for link in tree.xpath(".//p/a[not(normalize-space(following-sibling::node()))]"):
         _drop_closing_link(link)
 
 
