@@ -108,6 +108,22 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="LinkStructure",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("started", models.DateTimeField()),
+                ("is_complete", models.BooleanField(default=False)),
+                ("page_count", models.PositiveIntegerField()),
+                ("site_count", models.PositiveIntegerField()),
+                ("clustered_count", models.PositiveIntegerField()),
+            ],
+        ),
+        migrations.CreateModel(
             name="PendingDay",
             fields=[
                 ("day", models.IntegerField(primary_key=True, serialize=False)),
@@ -402,6 +418,30 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="LinkedSite",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=255)),
+                ("cluster", models.PositiveIntegerField(null=True)),
+                ("page_count", models.PositiveIntegerField()),
+                ("citations", models.PositiveIntegerField()),
+                ("similar", models.JSONField()),
+                (
+                    "structure",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="sites",
+                        to="stories.linkstructure",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Membership",
             fields=[
                 (
@@ -443,6 +483,35 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="memberships",
                         to="stories.duplicategroup",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="PageKeywords",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("keywords", models.JSONField()),
+                (
+                    "page",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="crawl.page",
+                    ),
+                ),
+                (
+                    "structure",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="page_keywords",
+                        to="stories.linkstructure",
                     ),
                 ),
             ],
@@ -669,6 +738,33 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="SiteCluster",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("number", models.PositiveIntegerField()),
+                ("last_inside", models.PositiveIntegerField()),
+                ("parent", models.PositiveIntegerField(null=True)),
+                ("size", models.PositiveIntegerField()),
+                ("keywords", models.JSONField()),
+                ("leading_sites", models.JSONField()),
+                ("hubs", models.JSONField()),
+                ("targets", models.JSONField()),
+                (
+                    "structure",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="clusters",
+                        to="stories.linkstructure",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="StepCounter",
             fields=[
                 (
@@ -822,6 +918,15 @@ class Migration(migrations.Migration):
                 ),
             ],
         ),
+        migrations.AddField(
+            model_name="linkstructure",
+            name="topic",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="structures",
+                to="stories.topic",
+            ),
+        ),
         migrations.AddIndex(
             model_name="correction",
             index=models.Index(
@@ -854,6 +959,12 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddConstraint(
+            model_name="linkedsite",
+            constraint=models.UniqueConstraint(
+                models.F("structure"), models.F("name"), name="one_site_a_name"
+            ),
+        ),
+        migrations.AddConstraint(
             model_name="membership",
             constraint=models.CheckConstraint(
                 condition=models.Q(("copy_of", models.F("article")), _negated=True),
@@ -870,6 +981,12 @@ class Migration(migrations.Migration):
                 condition=models.Q(("is_waiting", True)),
                 fields=("is_waiting",),
                 name="one_waiting_refit",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="sitecluster",
+            constraint=models.UniqueConstraint(
+                models.F("structure"), models.F("number"), name="one_cluster_a_number"
             ),
         ),
         migrations.AddIndex(

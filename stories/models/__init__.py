@@ -12,6 +12,7 @@ from stories.models.events import DuplicateGroup, EventRedirect, Kind, Membershi
 from stories.models.review import Answer, Question, Refit, ReviewDay, ReviewItem, ReviewStep
 from stories.models.search import SearchPassage, SearchState, SearchWord
 from stories.models.storylines import ChainLink, Storyline, StorylineRedirect
+from stories.models.structure import LinkedSite, LinkStructure, PageKeywords, SiteCluster
 from stories.models.topics import Topic
 from stories.models.vocabulary import Ruling, Term, VocabularyEdit
 
@@ -31,7 +32,10 @@ __all__ = [
     "Flag",
     "FormerPlace",
     "Kind",
+    "LinkStructure",
+    "LinkedSite",
     "Membership",
+    "PageKeywords",
     "Party",
     "PendingDay",
     "Question",
@@ -45,6 +49,7 @@ __all__ = [
     "SearchWord",
     "SectionCategory",
     "Side",
+    "SiteCluster",
     "StepCounter",
     "Storyline",
     "StorylineRedirect",
