@@ -49,6 +49,12 @@ def retire(model: Addressed, successors: dict[int, int]) -> None:
         model.objects.filter(pk__in=chunk).delete()
 
 
+def reclaim(model: Addressed, ids: dict[int, int]) -> None:
+    """Gives new rows the ids that they once had, where those now only redirect."""
+    free = _ADDRESSES[model].redirect.objects.in_bulk(ids.values())
+    _renumber(model, {new: old for new, old in ids.items() if old in free})
+
+
 def remember_places(days: list[int]) -> None:
     """After a stop, what is already remembered stands."""
     for some in chunks(days, 100):

@@ -1,7 +1,7 @@
 """Last stage: links the events of each changed storyline, and sums it up."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from datetime import datetime
 from itertools import groupby
 from typing import NamedTuple
@@ -12,9 +12,13 @@ from django.db.models.functions import Left
 from crawl.models import Article
 from dedup.chains.digest import Digest, Headline, Material, digest_storylines
 from dedup.chains.links import Event, Link
+from dedup.corrections.rules import Level
 from dedup.events.profiles import Gist
 from dedup.text.extracts import telling_sentence
 from stories.analysis import rows
+from stories.analysis.corrections import choices
+from stories.analysis.corrections import links as decided_links
+from stories.analysis.corrections.applying import apply_waiting
 from stories.analysis.keywords import shown_keywords
 from stories.analysis.rows import Row, chunks
 from stories.analysis.runs import Run
@@ -36,6 +40,12 @@ class _Stored(NamedTuple):
 
 
 def refresh_storylines(run: Run) -> None:
+    while not _refresh_until_corrected(run):
+        pass
+
+
+def _refresh_until_corrected(run: Run) -> bool:
+    """False if a correction came, which may outdate the batches that were read ahead."""
     stale = list(Storyline.objects.filter(stale=True).values_list("pk", flat=True))
     run.begin("links and summaries", len(stale))
     # Too little work to start processes for, though it uses those that are there.
@@ -43,6 +53,18 @@ def refresh_storylines(run: Run) -> None:
     for storylines, (links, digests) in results:
         _write(storylines, links, digests)
         run.done(len(storylines))
+        if apply_waiting():
+            return False
+    return True
+
+
+def refresh_small(storylines: Collection[int], most_events: int) -> None:
+    """Sums up those of these that take next to no time, and leaves the rest to the next run."""
+    small = Storyline.objects.filter(pk__in=storylines, stale=True, event_count__lte=most_events)
+    unreached = DuplicateGroup.objects.filter(storyline__in=storylines, gist=None)
+    ready = small.exclude(pk__in=unreached.values("storyline"))
+    for own, material in _batches(list(ready.values_list("pk", flat=True))):
+        _write(own, *digest_storylines(material))
 
 
 def _batches(stale: list[int]) -> Iterator[tuple[list[list[_Stored]], Material]]:
@@ -82,14 +104,15 @@ def _write(storylines: list[list[_Stored]], links: list[Link], digests: list[Dig
     added = [
         link._asdict() | {"earlier": ids[link.earlier], "later": ids[link.later]} for link in links
     ]
-    unlinked = EventTerms.objects.filter(
-        event__storyline__in=[own[0].storyline for own in storylines], linked=False
-    )
+    written = [own[0].storyline for own in storylines]
+    unlinked = EventTerms.objects.filter(event__storyline__in=written, linked=False)
     with transaction.atomic():
         rows.insert(ChainLink, added)
         rows.update(DuplicateGroup, marks)
         rows.update(Storyline, summaries)
         unlinked.update(linked=True)
+        choices.lay_over(Level.STORYLINE, written)
+        decided_links.lay_over(written)
 
 
 def _changed_marks(events: list[_Stored], digest: Digest) -> Iterator[Row]:
@@ -118,5 +141,6 @@ def _storyline(events: list[_Stored], digest: Digest, openings: dict[int, str]) 
             (event.lead, telling_sentence(event.headline, openings[event.lead]))
             for event in map(events.__getitem__, digest.summary)
         ],
+        "overridden": None,
         "stale": False,
     }

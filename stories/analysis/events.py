@@ -1,30 +1,29 @@
 """Writes a day's new and changed events."""
 
+from collections.abc import Sequence
 from datetime import datetime
-from textwrap import shorten
 from typing import NamedTuple
 
-from django.conf import settings
 from django.db import transaction
 from django.db.models import Q
 from django.db.models.functions import Left
 
 from crawl.models import Article
 from dedup.chains.cues import stored_cues
+from dedup.corrections.rules import Level
 from dedup.events.profiles import Profile, profile_events
 from dedup.keywords.candidates import pack_keywords
 from dedup.terms.record import Report
 from dedup.terms.window import Window
-from dedup.text import cleaning
-from stories.analysis import rows, terms
+from stories.analysis import placing, rows, terms
 from stories.analysis.addresses import retire
 from stories.analysis.categories import category_of, vote_of
-from stories.analysis.keywords import shown_keywords
+from stories.analysis.corrections import choices
+from stories.analysis.headlines import OPENING_CHARACTERS, headline_of
+from stories.analysis.keywords import reworded, shown_keywords
 from stories.analysis.regrouping import Regrouping
 from stories.analysis.rows import Row, chunks
-from stories.models import ChainLink, Cue, DuplicateGroup, EventTerms, Membership, Storyline
-
-_HEADLINE_CHARACTERS = 160
+from stories.models import Cue, DuplicateGroup, EventTerms, Membership, Storyline
 
 
 class _Details(NamedTuple):
@@ -46,14 +45,18 @@ class _Event(NamedTuple):
 
 
 def store_events(
-    regrouping: Regrouping, reports: dict[int, Report], sections: dict[str, str]
+    regrouping: Regrouping,
+    reports: dict[int, Report],
+    sections: dict[str, str],
+    leads: Sequence[int] = (),
 ) -> None:
+    """An event that has any of `leads` is led by the first of them."""
     changes = regrouping.changes
     if not changes:
         return
     wanted = [article for change in changes for article in change.articles]
     beyond = terms.reports(Q(pk__in=set(wanted) - reports.keys()))
-    reports = terms.in_order(reports | beyond)
+    reports = reworded(terms.in_order(reports | beyond), wanted)
     # A profile knows articles by their places in the window.
     articles, places = list(reports), {article: at for at, article in enumerate(reports)}
     members = [sorted(places[article] for article in change.articles) for change in changes]
@@ -68,13 +71,14 @@ def store_events(
             {"article": pk, "copy_of": originals.get(pk), "kind": reports[pk].terms.kind}
             for pk in own
         ]
-        summary = _summary(profile, articles[profile.lead], own, sections)
+        lead = next((pk for pk in leads if pk in own), articles[profile.lead])
+        summary = _summary(profile, lead, own, sections)
         events.append(_Event(change.event, summary, memberships, profile))
     _write(events, regrouping.emptied)
 
 
 def _details(articles: list[int]) -> dict[int, _Details]:
-    found = Article.objects.annotate(opening=Left("body", 1000)).values_list(
+    found = Article.objects.annotate(opening=Left("body", OPENING_CHARACTERS)).values_list(
         "pk", "title", "opening", "source__name", "published", "category", "tags", "url"
     )
     return {
@@ -91,7 +95,7 @@ def _summary(
     stated = [vote_of((one.category, *one.tags), one.url, sections) for one in articles]
     return {
         "lead_id": lead,
-        "headline": cleaning.headline(title, source) or _stand_in_headline(opening),
+        "headline": headline_of(title, opening, source),
         "started": min(one.published for one in articles),
         "ended": max(one.published for one in articles),
         "article_count": len(articles),
@@ -99,16 +103,8 @@ def _summary(
         "text_count": len(articles) - len(profile.copies),
         "category": category_of(stated, profile.gist.categories),
         "keywords": shown_keywords(profile.keywords),
+        "overridden": None,
     }
-
-
-def _stand_in_headline(opening: str) -> str:
-    first = next(filter(None, cleaning.sentences("", opening)), opening)
-    # It is part of the body, so no more of it may leave than an excerpt.
-    length = min(_HEADLINE_CHARACTERS, settings.EXCERPT_CHARACTERS)
-    short = shorten(first, length, placeholder="…")
-    # A script without spaces leaves `shorten` no whole word.
-    return short if short.strip("…") else first[:length] + "…"
 
 
 @transaction.atomic
@@ -132,14 +128,13 @@ def _write(events: list[_Event], emptied: dict[int, int]) -> None:
     rows.insert(Cue, cues)
     for pk, article in emptied.items():
         _dissolve(DuplicateGroup.objects.get(pk=pk), Membership.objects.get(pk=article).group)
+    kept = {one["article"] for one in memberships}
+    choices.lay_over(Level.EVENT, [one["event"] for one in gists], kept)
 
 
 def _unlink(events: list[int]) -> None:
     """Drops what was worked out from these events as they were."""
-    links = ChainLink.objects.filter(Q(earlier__in=events) | Q(later__in=events))
-    for end in ("earlier", "later"):
-        EventTerms.objects.filter(pk__in=links.values(end)).update(linked=False)
-    links.delete()
+    placing.drop(placing.links_of(events))
     Cue.objects.filter(event__in=events).delete()
     Storyline.objects.filter(events__in=events).update(stale=True)
 

@@ -13,6 +13,7 @@ from dedup.pairs.reasons import Evidence, evidence, pair_score
 from dedup.terms.record import Text
 from dedup.terms.window import Window
 from stories.analysis import terms
+from stories.analysis.weights import model_in_use
 from stories.models import Kind, Membership
 
 
@@ -51,7 +52,7 @@ def explain(first: Article, second: Article) -> Explanation:
     reports = terms.in_order(reports)
     window, order = Window(list(reports.values())), list(reports)
     rows = order.index(first.pk), order.index(second.pk)
-    score = pair_score(window, *rows) if comparable else None
+    score = pair_score(window, *rows, model_in_use().pairs) if comparable else None
     return Explanation(
         same_event=members[0].group == members[1].group,
         same_storyline=members[0].group.storyline_id == members[1].group.storyline_id,

@@ -1,6 +1,7 @@
 """Puts each new or changed event in a storyline."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -8,15 +9,14 @@ from django.db import transaction
 
 from dedup.arrays import codes
 from dedup.chains.threading import HORIZON_DAYS, LONERS, UNTHREADED, thread
+from dedup.corrections.rules import Level
 from dedup.events.days import heirs
 from dedup.learning.network import shipped
-from stories.analysis import rows
-from stories.analysis.addresses import retire
+from stories.analysis import placing
+from stories.analysis.corrections import choices, threading
 from stories.analysis.horizon import StoredEvent, horizon_of, load
 from stories.analysis.rows import chunks
 from stories.models import DuplicateGroup, EventTerms, Storyline
-
-_COVERAGE = ("headline", "started", "ended", "article_count", "category", "keywords")
 
 
 @dataclass(eq=False)
@@ -29,6 +29,10 @@ class _Thread:
     # The storyline that they all go into. 0 until one is chosen.
     storyline: int = 0
 
+    @property
+    def events(self) -> list[int]:
+        return [event.pk for event in self.new]
+
 
 def thread_new_events() -> None:
     while waiting := sorted(load(EventTerms.objects.filter(threaded=False)), key=_time):
@@ -40,13 +44,35 @@ def thread_new_events() -> None:
 def _thread_together(new: list[StoredEvent]) -> None:
     threads = _threads([event for event in new if event.gist.kind not in LONERS])
     threads += [_Thread([event]) for event in new if event.gist.kind in LONERS]
+    corrected = threading.corrected([(one.events, one.storylines) for one in threads])
+    threads = _untouched(threads, [event for group in corrected for event in group])
     _choose_storylines(threads)
     founded = [one for one in threads if not one.storyline]
-    storylines = _provisional_storylines(founded)
+    storylines = placing.provisional([one.events for one in founded])
     with transaction.atomic():
         for one, storyline in zip(founded, Storyline.objects.bulk_create(storylines), strict=True):
             one.storyline = storyline.pk
         _write(threads, fresh={storyline.pk for storyline in storylines})
+        _mark_threaded(event for one in threads for event in one.events)
+        if corrected:
+            threading.store(corrected)
+            _mark_threaded(event for group in corrected for event in group)
+        choices.lay_over(Level.STORYLINE, [one.storyline for one in threads])
+
+
+def _untouched(threads: list[_Thread], corrected: list[int]) -> list[_Thread]:
+    events = set(corrected)
+    storylines = threading.storylines_of(events.difference(*(one.events for one in threads)))
+    return [
+        one
+        for one in threads
+        if events.isdisjoint(one.events) and storylines.isdisjoint(one.storylines)
+    ]
+
+
+def _mark_threaded(events: Iterable[int]) -> None:
+    for chunk in chunks(events):
+        EventTerms.objects.filter(pk__in=chunk).update(threaded=True)
 
 
 def _time(event: StoredEvent) -> tuple[float, str]:
@@ -89,19 +115,6 @@ def _choose_storylines(threads: list[_Thread]) -> None:
         one.storyline = storyline
 
 
-def _provisional_storylines(threads: list[_Thread]) -> list[Storyline]:
-    """Each is described as its first event, which is final for a lone one."""
-    firsts = {
-        row.pop("pk"): row
-        for chunk in chunks(one.new[0].pk for one in threads)
-        for row in DuplicateGroup.objects.filter(pk__in=chunk).values("pk", *_COVERAGE)
-    }
-    return [
-        Storyline(event_count=len(one.new), stale=len(one.new) > 1, **firsts[one.new[0].pk])
-        for one in threads
-    ]
-
-
 def _write(threads: list[_Thread], fresh: set[int]) -> None:
     # Where the events of each storyline have gone, in case it is left with none.
     left: dict[int, int] = {}
@@ -113,16 +126,5 @@ def _write(threads: list[_Thread], fresh: set[int]) -> None:
             events = DuplicateGroup.objects.filter(storyline__in=absorbed, gist__threaded=True)
             EventTerms.objects.filter(event__in=events).update(linked=False)
             events.update(storyline=one.storyline)
-    moves = [
-        {"id": event.pk, "storyline": one.storyline, "chapter": 0, "is_turning_point": False}
-        for one in threads
-        for event in one.new
-        if event.storyline != one.storyline
-    ]
-    rows.update(DuplicateGroup, moves)
-    for chunk in chunks(event.pk for one in threads for event in one.new):
-        EventTerms.objects.filter(pk__in=chunk).update(threaded=True)
-    for chunk in chunks({*left, *(one.storyline for one in threads)} - fresh):
-        Storyline.objects.filter(pk__in=chunk).update(stale=True)
-        empty = Storyline.objects.filter(pk__in=chunk, events=None).values_list("pk", flat=True)
-        retire(Storyline, {storyline: left[storyline] for storyline in empty})
+    placing.move((event.pk, event.storyline, one.storyline) for one in threads for event in one.new)
+    placing.outdate({*left, *(one.storyline for one in threads)} - fresh, left)

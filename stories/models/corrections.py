@@ -27,6 +27,14 @@ class Action(models.TextChoices):
     STORYLINE_CATEGORY = "storyline_category", _("Storyline's category chosen")
 
 
+# The other actions only choose how an event or a storyline is shown.
+REARRANGING_EVENTS = (
+    *(Action.SAME_EVENT, Action.SAME_STORYLINE, Action.UNRELATED, Action.LINK, Action.CUT),
+    *(Action.SPLIT_EVENT, Action.MOVE_ARTICLES, Action.MERGE_EVENTS),
+)
+REARRANGING_STORYLINES = (Action.SPLIT_STORYLINE, Action.MOVE_EVENTS, Action.MERGE_STORYLINES)
+
+
 class Correction(models.Model):
     """An editor's lasting decision about its `parties`."""
 

@@ -1,0 +1,98 @@
+"""Lays editors' names, categories and lead articles over those of the analysis.
+
+A choice is tied to a few articles, and holds for whichever event or storyline has most of them.
+Each row keeps what was replaced, so a choice can be lifted without analysing anything.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from statistics import mode
+from typing import Any, NamedTuple
+
+from crawl.models import Article
+from dedup.corrections.rules import Level
+from stories.analysis.corrections.standing import PLACES
+from stories.analysis.headlines import OPENING_CHARACTERS, headline_of
+from stories.analysis.rows import chunks
+from stories.models import Action, Correction, DuplicateGroup, Party, Storyline
+
+# The field that each action sets. A name comes after the lead, whose title it replaces.
+FIELDS: dict[Level, dict[str, str]] = {
+    Level.EVENT: {
+        Action.LEAD: "lead_id",
+        Action.RENAME_EVENT: "headline",
+        Action.EVENT_CATEGORY: "category",
+    },
+    Level.STORYLINE: {Action.RENAME_STORYLINE: "name", Action.STORYLINE_CATEGORY: "category"},
+}
+_MODELS: dict[Level, Any] = {Level.EVENT: DuplicateGroup, Level.STORYLINE: Storyline}
+
+
+class Choice(NamedTuple):
+    correction: int
+    action: str
+    value: str
+    # Its articles, each with the event or storyline that it is in.
+    anchors: dict[int, int]
+
+    @property
+    def holder(self) -> int:
+        return mode(self.anchors.values())
+
+
+def lay_over(level: Level, changed: Collection[int], kept: Collection[int] | None = None) -> None:
+    """Call when rows have been written. Of the articles in them, only those `kept` count."""
+    if not Correction.objects.filter(action__in=FIELDS[level]).exists():
+        return
+    model, changed = _MODELS[level], set(changed)
+    overridden = model.objects.filter(overridden__isnull=False).values_list("pk", flat=True)
+    concerned = {pk for chunk in chunks(changed) for pk in overridden.filter(pk__in=chunk)}
+    concerned |= {place for one in choices_in(level, changed) for place in one.anchors.values()}
+    holding: defaultdict[int, dict[str, Choice]] = defaultdict(dict)
+    for choice in choices_in(level, concerned):
+        for article, place in list(choice.anchors.items()):
+            if kept is not None and place in changed and article not in kept:
+                del choice.anchors[article]
+        if choice.anchors:
+            holding[choice.holder][choice.action] = choice
+    for row in model.objects.filter(pk__in=concerned):
+        _write(row, _values(level, holding[row.pk]))
+
+
+def choices_in(level: Level, places: Iterable[int]) -> list[Choice]:
+    """Those with any article there, the oldest first."""
+    place = f"article__membership__{PLACES[level]}"
+    parties = Party.objects.standing().filter(correction__action__in=FIELDS[level])
+    corrections = {
+        pk
+        for chunk in chunks(places)
+        for pk in parties.filter(**{f"{place}__in": chunk}).values_list("correction", flat=True)
+    }
+    found: dict[int, Choice] = {}
+    anchors = parties.filter(correction__in=corrections, **{f"{place}__isnull": False})
+    for pk, action, value, article, where in anchors.order_by("correction", "pk").values_list(
+        "correction", "correction__action", "correction__value", "article", place
+    ):
+        found.setdefault(pk, Choice(pk, action, value, {})).anchors[article] = where
+    return list(found.values())
+
+
+def _values(level: Level, choices: dict[str, Choice]) -> dict[str, Any]:
+    values: dict[str, Any] = {}
+    for action, field in FIELDS[level].items():
+        if action == Action.LEAD and action in choices:
+            lead = Article.objects.select_related("source").get(pk__in=choices[action].anchors)
+            headline = headline_of(lead.title, lead.body[:OPENING_CHARACTERS], lead.source.name)
+            values |= {field: lead.pk, "headline": headline}
+        elif action in choices:
+            values[field] = choices[action].value
+    return values
+
+
+def _write(row: DuplicateGroup | Storyline, chosen: dict[str, Any]) -> None:
+    own = {field: getattr(row, field) for field in chosen} | (row.overridden or {})
+    wanted = own | chosen | {"overridden": {field: own[field] for field in chosen} or None}
+    if any(getattr(row, field) != value for field, value in wanted.items()):
+        type(row).objects.filter(pk=row.pk).update(**wanted)
+        if isinstance(row, DuplicateGroup):
+            Storyline.objects.filter(events=row).update(stale=True)

@@ -1,0 +1,114 @@
+"""Records editors' decisions, and has them shown at once.
+
+The analysis is imported only when needed, since every command loads this module.
+"""
+
+from contextlib import suppress
+from typing import Any
+
+from django.db import transaction
+from django.utils import timezone
+
+from crawl.locks import Timeout
+from stories.apps import queue_analysis
+from stories.desk.corrections import decisions
+from stories.desk.corrections.decisions import Decision
+from stories.desk.corrections.errors import ContradictionError, StaleError
+from stories.models import Action, Correction, Party, StepCounter
+
+# A bigger storyline's summary and new links are left to the next analysis, which is queued.
+_SUMMED_UP_AT_ONCE = 25
+
+
+def decide_pair(
+    editor: Any,
+    first: int,
+    second: int,
+    verdict: str,
+    *,
+    seen: int | None = None,
+    overrule: bool = False,
+) -> Correction:
+    """Takes two articles, and one of `decisions.VERDICTS`."""
+    if verdict not in decisions.VERDICTS:
+        raise ValueError(f"{verdict!r} is no verdict on a pair")
+    decision = decisions.pair(first, second, Action(verdict))
+    return decide(editor, decision, seen=seen, overrule=overrule)
+
+
+def decide_link(
+    editor: Any,
+    earlier: int,
+    later: int,
+    linked: bool,
+    *,
+    seen: int | None = None,
+    overrule: bool = False,
+) -> Correction:
+    """Takes an article of each event."""
+    decision = decisions.pair(earlier, later, Action.LINK if linked else Action.CUT)
+    return decide(editor, decision, seen=seen, overrule=overrule)
+
+
+def decide(
+    editor: Any, decision: Decision, *, seen: int | None = None, overrule: bool = False
+) -> Correction:
+    """`seen` is `queries.last_step()` as of the page on which the editor decided."""
+    from stories.analysis import rows
+    from stories.desk.corrections import clashes
+
+    with transaction.atomic():
+        step = StepCounter.take()
+        if seen is not None and (others := clashes.made_since(seen, decision, editor.pk)):
+            raise StaleError(others)
+        overruled = clashes.to_overrule(decision)
+        if overruled and not overrule:
+            raise ContradictionError(Correction.objects.filter(pk__in=overruled).order_by("-pk"))
+        correction = Correction.objects.create(
+            action=decision.action, value=decision.value, editor=editor, step=step
+        )
+        for parties in overruled.values():
+            parties.update(overruled_by=correction)
+        named = [(side, article) for side, own in decision.sides.items() for article in own]
+        rows.insert(
+            Party,
+            [{"correction": correction.pk, "article": pk, "side": int(side)} for side, pk in named],
+        )
+    return _shown(correction)
+
+
+def undo(editor: Any, correction: Correction) -> Correction:
+    """What it overruled stands again, unless a later correction contradicts that too."""
+    with transaction.atomic():
+        step = StepCounter.take()
+        standing = Correction.objects.filter(pk=correction.pk, undone=None)
+        if not standing.update(undone=timezone.now(), undone_by=editor, step=step, is_waiting=True):
+            raise StaleError(Correction.objects.filter(pk=correction.pk))
+        _reinstate()
+    return _shown(correction)
+
+
+def _reinstate() -> None:
+    from stories.desk.corrections import clashes
+
+    freed = Party.objects.filter(overruled_by__undone__isnull=False, correction__undone=None)
+    for earlier in Correction.objects.filter(pk__in=freed.values("correction")).order_by("-pk"):
+        if clashes.could_stand_whole(earlier):
+            freed.filter(correction=earlier).update(overruled_by=None)
+            Correction.objects.filter(pk=earlier.pk).update(is_waiting=True)
+
+
+def _shown(correction: Correction) -> Correction:
+    """It is still waiting if an analysis is running, which applies it after its next commit."""
+    from stories import analysis
+    from stories.analysis.corrections.applying import apply_waiting
+    from stories.analysis.digests import refresh_small
+
+    try:
+        with suppress(Timeout), analysis.lock().acquire(timeout=0):
+            refresh_small(apply_waiting(), _SUMMED_UP_AT_ONCE)
+    finally:
+        # It does what takes longer, and applies a correction that a finishing run just missed.
+        queue_analysis()
+    correction.refresh_from_db(fields=["undone", "undone_by", "step", "is_waiting"])
+    return correction
