@@ -19,9 +19,9 @@ class StoriesConfig(AppConfig):
 
 
 def queue_analysis(**signal: object) -> None:
-    from django_q.tasks import async_task
+    from crawl.queueing import queue_once
 
-    async_task("stories.tasks.analyse")
+    queue_once("stories.tasks.analyse")
 
 
 def _warm_up(**signal: object) -> None:

@@ -4,15 +4,13 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from django.conf import settings
-from filelock import BaseFileLock, FileLock
-
+from crawl import locks
 from dedup.parallel import Workers
 
 
-def lock() -> BaseFileLock:
-    """Held by the one writer. A thread may take it again, and it dies with its process."""
-    return FileLock(settings.DATA_DIR / "analysis.lock", is_singleton=True)
+def lock() -> locks.Lock:
+    """Held by the one writer."""
+    return locks.lock("analysis")
 
 
 class OutOfTimeError(Exception):

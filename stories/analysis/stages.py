@@ -3,7 +3,7 @@
 from django.db import transaction
 
 from dedup.parallel import tuned
-from stories.analysis import days, digests, terms
+from stories.analysis import culprits, terms
 from stories.analysis.runs import OutOfTimeError, Run, lock
 from stories.models import (
     ArticleTerms,
@@ -23,8 +23,8 @@ def run(run: Run | None = None) -> bool:
     with lock(), tuned():
         try:
             terms.read_new_articles(run)
-            days.work_through_days(run)
-            digests.refresh_storylines(run)
+            culprits.run_guarded(culprits.GROUPING, run)
+            culprits.run_guarded(culprits.SUMMING_UP, run)
         except OutOfTimeError:
             return False
     return True

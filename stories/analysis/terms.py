@@ -1,6 +1,6 @@
 """First stage: reads each new or changed article, and marks the days that it may change."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from django.db import transaction
@@ -9,13 +9,14 @@ from django.db.models.functions import Left
 
 from crawl.models import Article, DatePrecision
 from dedup.events.days import day_of
-from dedup.terms.extraction import extract, language_of, version_for
+from dedup.terms.extraction import language_of, version_for
+from dedup.terms.failures import Reading, read_each
 from dedup.terms.record import Report, Terms, Text
 from dedup.text import languages
 from dedup.text.cleaning import MAX_BODY_CHARACTERS
 from stories.analysis import pipelines, rows
 from stories.analysis.runs import Run
-from stories.models import ArticleTerms, Cursor, Membership, PendingDay
+from stories.models import ArticleTerms, Cursor, Membership, PendingDay, SetAside
 
 _BATCH_ARTICLES = 2000
 _BATCH_CHARACTERS = 1_000_000
@@ -44,10 +45,13 @@ def read_new_articles(run: Run) -> None:
     count = unread.filter(revision__gt=cursor.revision).count()
     run.begin("terms", count)
     batches = _batches(unread, cursor.revision)
-    for revisions, found in run.workers.map(extract, batches, worth_it=count > _MANY_ARTICLES):
+    worth_it = count > _MANY_ARTICLES
+    for (revisions, texts), found in run.workers.map(read_each, batches, worth_it=worth_it):
+        versions = {terms.lang: terms.version for terms, _ in found}
+        if versions != _current_versions(versions):  # Read by a machine with other pipelines.
+            found = read_each(texts)
         cursor.revision = revisions[-1].revision
-        for terms in found:
-            cursor.versions.setdefault(terms.lang, terms.version)
+        cursor.versions = {terms.lang: terms.version for terms, _ in found} | cursor.versions
         _store(revisions, found, cursor)
         run.done(len(revisions))
     if cursor.revision < newest:  # The rest needed no reading.
@@ -55,6 +59,13 @@ def read_new_articles(run: Run) -> None:
         cursor.save()
     if _is_outdated(cursor):  # A pipeline came on the way.
         read_new_articles(run)
+
+
+def reopen(articles: Iterable[int], hours: Iterable[float]) -> None:
+    """Has these articles grouped again, with every day whose window holds one of the hours."""
+    Membership.objects.filter(pk__in=articles).update(settled=False)
+    days = {day + offset for day in set(map(day_of, hours)) for offset in (-1, 0, 1)}
+    PendingDay.objects.bulk_create(map(PendingDay, days), ignore_conflicts=True)
 
 
 def reports(condition: Q) -> dict[int, Report]:
@@ -85,16 +96,16 @@ def _cursor() -> Cursor:
     """Back at the start, if a language is now read in another way."""
     cursor = Cursor.get()
     if _is_outdated(cursor):
-        cursor.revision, cursor.versions = 0, _current_versions(cursor)
+        cursor.revision, cursor.versions = 0, _current_versions(cursor.versions)
     return cursor
 
 
 def _is_outdated(cursor: Cursor) -> bool:
-    return bool(cursor.versions != _current_versions(cursor))
+    return bool(cursor.versions != _current_versions(cursor.versions))
 
 
-def _current_versions(cursor: Cursor) -> dict[str, str]:
-    return {lang: version_for(languages.language(lang)) for lang in cursor.versions}
+def _current_versions(langs: Iterable[str]) -> dict[str, str]:
+    return {lang: version_for(languages.language(lang)) for lang in langs}
 
 
 def _unread(cursor: Cursor) -> QuerySet[Article]:
@@ -106,11 +117,11 @@ def _unread(cursor: Cursor) -> QuerySet[Article]:
 
 def _batches(
     articles: QuerySet[Article], after: int
-) -> Iterator[tuple[list[_Revision], list[Text]]]:
+) -> Iterator[tuple[tuple[list[_Revision], list[Text]], list[Text]]]:
     while batch := _batch(articles.filter(revision__gt=after)):
         texts = [text._replace(lang=language_of(text)) for text in batch.values()]
         pipelines.prepare({text.lang for text in texts})
-        yield list(batch), texts
+        yield (list(batch), texts), texts
         after = max(one.revision for one in batch)
 
 
@@ -130,16 +141,17 @@ def _batch(articles: QuerySet[Article]) -> dict[_Revision, Text]:
     return batch
 
 
-def _store(revisions: list[_Revision], found: list[Terms], cursor: Cursor) -> None:
+def _store(revisions: list[_Revision], found: list[Reading], cursor: Cursor) -> None:
+    both = list(zip(revisions, found, strict=True))
     read = [
         {"article": one.article, "revision": one.revision, "hour": one.hour, **terms._asdict()}
-        for one, terms in zip(revisions, found, strict=True)
+        for one, (terms, _) in both
     ]
+    failed = [SetAside(one.article, "terms", error) for one, (_, error) in both if error]
     known = {one.article: one.former_hour for one in revisions if one.former_hour is not None}
-    days = {day_of(hour) for hour in (*(one.hour for one in revisions), *known.values())}
-    affected = {day + offset for day in days for offset in (-1, 0, 1)}
     with transaction.atomic():
         rows.insert(ArticleTerms, read, replacing=True)
-        Membership.objects.filter(pk__in=known).update(settled=False)
-        PendingDay.objects.bulk_create(map(PendingDay, affected), ignore_conflicts=True)
+        SetAside.objects.filter(pk__in=known).delete()
+        SetAside.objects.bulk_create(failed)
+        reopen(known, [*(one.hour for one in revisions), *known.values()])
         cursor.save()

@@ -202,6 +202,38 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="SetAside",
+            fields=[
+                (
+                    "article",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="set_aside",
+                        serialize=False,
+                        to="crawl.article",
+                    ),
+                ),
+                ("stage", models.CharField(max_length=30)),
+                ("error", models.TextField()),
+                ("at", models.DateTimeField(auto_now=True)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="SharedJob",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("question", models.BinaryField()),
+                ("answer", models.BinaryField(null=True)),
+                ("is_taken", models.BooleanField(default=False)),
+            ],
+        ),
+        migrations.CreateModel(
             name="VocabularyEdit",
             fields=[
                 (

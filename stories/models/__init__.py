@@ -9,6 +9,8 @@ from stories.models.bookkeeping import (
 from stories.models.categories import Category, SectionCategory
 from stories.models.corrections import Action, Complaint, Correction, Flag, Party, Side, StepCounter
 from stories.models.events import DuplicateGroup, EventRedirect, Kind, Membership
+from stories.models.failures import SetAside
+from stories.models.jobs import SharedJob
 from stories.models.review import Answer, Question, Refit, ReviewDay, ReviewItem, ReviewStep
 from stories.models.search import SearchPassage, SearchState, SearchWord
 from stories.models.storylines import ChainLink, Storyline, StorylineRedirect
@@ -48,6 +50,8 @@ __all__ = [
     "SearchState",
     "SearchWord",
     "SectionCategory",
+    "SetAside",
+    "SharedJob",
     "Side",
     "SiteCluster",
     "StepCounter",

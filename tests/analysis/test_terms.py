@@ -2,7 +2,7 @@
 
 import pytest
 
-from dedup.terms import extraction, record
+from dedup.terms import extraction, failures, record
 from dedup.text import downloads
 from dedup.text.language import Language
 from stories import analysis
@@ -23,7 +23,7 @@ def read(monkeypatch):
         ids.extend(text.source.split()[-1] for text in texts)
         return extraction.extract(texts)
 
-    monkeypatch.setattr(terms, "extract", extract)
+    monkeypatch.setattr(failures, "extract", extract)
     return ids
 
 

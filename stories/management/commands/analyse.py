@@ -4,10 +4,10 @@ from contextlib import closing
 from typing import Any
 
 from django.core.management.base import BaseCommand
-from filelock import Timeout
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress, TimeElapsedColumn
 
+from crawl.locks import Timeout
 from dedup.parallel import Workers, usable_cores
 from stories import analysis, pipeline
 from stories.models import DuplicateGroup, Membership, Storyline
@@ -24,7 +24,7 @@ class Command(BaseCommand):
     def handle(self, *args: Any, rebuild: bool, **options: Any) -> None:
         lock = analysis.lock()
         try:
-            held = lock.acquire(blocking=False)
+            held = lock.acquire(timeout=0)
         except Timeout:
             self.stderr.write("Waiting for another analysis to pause or finish.")
             held = lock.acquire()
