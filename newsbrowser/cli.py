@@ -3,9 +3,9 @@ import sys
 
 import django
 from django.core.exceptions import ImproperlyConfigured
-from django.core.management import execute_from_command_line, get_commands
-from django.db import OperationalError
+from django.core.management import CommandError, execute_from_command_line, get_commands
 
+from newsbrowser import faults
 from newsbrowser.database import ensure_migrated
 
 _APPS_WITH_DATABASE_COMMANDS = {
@@ -15,7 +15,8 @@ _APPS_WITH_DATABASE_COMMANDS = {
     "django_q",
     "django.contrib.auth",
 }
-_COMMANDS_WITHOUT_DATABASE = {"fetch_models"}
+# `restore` has to work on a database that is damaged or too new.
+_COMMANDS_WITHOUT_DATABASE = {"fetch_models", "restore"}
 _INTERRUPTED = 130
 
 
@@ -27,22 +28,38 @@ def main() -> None:
     try:
         django.setup()
         if _needs_database(sys.argv[1:]):
-            ensure_migrated()
+            _prepare(sys.argv[1])
         execute_from_command_line()
-    except (ImproperlyConfigured, OperationalError) as error:
-        if "--traceback" in sys.argv:
-            raise
-        subject = "database" if isinstance(error, OperationalError) else "settings"
-        sys.exit(f"Error in the {subject}: {error}")
     except KeyboardInterrupt:
         sys.exit(_INTERRUPTED)
+    except Exception as error:
+        if "--traceback" in sys.argv or not (message := _explain(error)):
+            raise
+        sys.exit(message)
 
 
 def _needs_database(arguments: list[str]) -> bool:
     if not arguments or {"-h", "--help"} & set(arguments):
         return False
     command = arguments[0]
-    return (
-        get_commands().get(command) in _APPS_WITH_DATABASE_COMMANDS
-        and command not in _COMMANDS_WITHOUT_DATABASE
-    )
+    app = get_commands().get(command, "")
+    is_ours = app in _APPS_WITH_DATABASE_COMMANDS or app.startswith("newsbrowser.")
+    return is_ours and command not in _COMMANDS_WITHOUT_DATABASE
+
+
+def _prepare(command: str) -> None:
+    from newsbrowser.serving import membership
+
+    if warning := faults.disk_warning():
+        print(warning, file=sys.stderr)
+    ensure_migrated()
+    if command == "qcluster":
+        membership.check_key(serves_site=False)
+    elif command not in ("serve", "work") and (warning := membership.key_warning()):
+        print(warning, file=sys.stderr)
+
+
+def _explain(error: Exception) -> str:
+    if isinstance(error, ImproperlyConfigured):
+        return f"Error in the settings: {error}"
+    return str(error) if isinstance(error, CommandError) else faults.describe(error)

@@ -1,14 +1,27 @@
-from django.conf import settings
-from django.core.management import call_command
+import sys
+
+from django.core.management import CommandError, call_command
 from django.db import connection
-from django.db.migrations.executor import MigrationExecutor
-from filelock import FileLock
+
+from crawl.locks import lock
+from newsbrowser.schema import Schema
 
 
 def ensure_migrated() -> None:
-    """Creates or upgrades the database, quietly. Of two callers at once, one waits."""
+    """Creates the database, or upgrades it after a snapshot. Of two callers at once, one waits."""
     # Even the check is locked: two first connections collide when they turn on SQLite's WAL.
-    with FileLock(settings.DATA_DIR / "migrate.lock"):
-        executor = MigrationExecutor(connection)
-        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-            call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
+    with lock("migrate"):
+        schema = Schema(connection)
+        if schema.is_newer:
+            raise CommandError(
+                "The database was made by a newer Newsbrowser than this one. "
+                "Upgrade the program, or restore a backup from before the upgrade."
+            )
+        if not schema.is_behind:
+            return
+        if schema.is_newsbrowser:
+            from newsbrowser.backups.rotation import snapshot
+
+            kept = snapshot("before-upgrade")
+            print(f"Upgrading the database. Its earlier state is in {kept}", file=sys.stderr)
+        call_command("migrate", interactive=False, verbosity=0, skip_checks=True)

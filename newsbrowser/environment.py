@@ -3,6 +3,7 @@
 import os
 import warnings
 from email.utils import parseaddr
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
@@ -17,6 +18,13 @@ _SQLITE_OPTIONS = {
     "init_command": "PRAGMA journal_mode=WAL",
     "transaction_mode": "IMMEDIATE",
     "timeout": 30,
+}
+# Each end gives the other up after a minute's silence, which frees a dead machine's locks.
+_KEEPALIVES = {"keepalives_idle": 30, "keepalives_interval": 10, "keepalives_count": 3}
+_POSTGRESQL_OPTIONS = {
+    "connect_timeout": 10,
+    "options": " ".join(f"-c tcp_{name}={value}" for name, value in _KEEPALIVES.items()),
+    **_KEEPALIVES,
 }
 
 
@@ -98,7 +106,15 @@ def database(name: str, default_file: Path) -> dict[str, Any]:
         )
     if config["ENGINE"] == _SQLITE:
         config["OPTIONS"] = _SQLITE_OPTIONS | config.get("OPTIONS", {})
-    return config
+        return config
+    if not find_spec("psycopg"):
+        raise ImproperlyConfigured(
+            f"NEWSBROWSER_{name} names PostgreSQL, whose driver is not installed. "
+            "In Newsbrowser's folder, run: .venv/bin/python -m pip install -e '.[postgres]'"
+        )
+    config["OPTIONS"] = _POSTGRESQL_OPTIONS | config.get("OPTIONS", {})
+    # A kept connection is tried before each request or task, and replaced if the server restarted.
+    return {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True} | config
 
 
 def _refusal(name: str, expected: str) -> ImproperlyConfigured:

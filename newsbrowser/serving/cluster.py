@@ -16,10 +16,6 @@ import django
 GRACE_SECONDS = 3
 
 
-def heartbeat() -> None:
-    """A task that only proves, by being run, that the queue moves."""
-
-
 def _kill_group() -> None:
     os.killpg(os.getpid(), signal.SIGKILL)
 
@@ -31,13 +27,15 @@ def _run(supervisor: Connection) -> None:
     from django_q.cluster import Cluster
     from django_q.signals import post_execute_in_worker, post_spawn, pre_execute
 
+    from newsbrowser.serving.broker import HeartbeatBroker
+
     def report(signal: object, **details: object) -> None:
         with suppress(ConnectionError):
             supervisor.send((os.getpid(), signal is pre_execute))
 
     for moment in (post_spawn, pre_execute, post_execute_in_worker):
         moment.connect(report)
-    cluster = Cluster()
+    cluster = Cluster(HeartbeatBroker())
     cluster.start()
     # The supervisor never writes: the connection turns readable when it closes or dies.
     while cluster.sentinel.is_alive() and not supervisor.poll(1):

@@ -8,24 +8,25 @@ import logging
 import os
 import signal
 import subprocess
-import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
+from functools import partial
 from multiprocessing import Pipe
 from multiprocessing.connection import Connection
-from threading import Event, Thread
+from threading import Event
 from time import monotonic
 
-from django.conf import settings
-from django.db import connections
+from django.db import Error, OperationalError, connections
 from django_q.conf import Conf
-from django_q.tasks import async_task
 
-from newsbrowser.serving import cluster
+from crawl.locks import lock
+from newsbrowser import faults
+from newsbrowser.serving import children, cluster, membership, schedule
+from stories.models import WorkerCluster
 
 logger = logging.getLogger(__name__)
 
-HEARTBEAT_SECONDS = 10.0
+SIGN_OF_LIFE_SECONDS = 10.0
 PATIENCE_SECONDS = 30.0
 RESTART_PAUSE_SECONDS = 2.0
 
@@ -50,45 +51,49 @@ class Pulse:
         return monotonic() - max([self._idle_since, *self._deadlines.values()])
 
 
-@contextmanager
-def workers() -> Iterator[None]:
-    stopping = Event()
-    thread = Thread(target=_supervise, args=[stopping], name="supervisor", daemon=True)
-    thread.start()
-    try:
-        yield
-    finally:
-        stopping.set()
-        thread.join()
+def workers(serves_site: bool) -> AbstractContextManager[None]:
+    membership.check_key(serves_site)
+    return children.background(partial(_supervise, serves_site))
 
 
-def _supervise(stopping: Event) -> None:
+def _supervise(serves_site: bool, stopping: Event) -> None:
+    last_complaint = ""
     while not stopping.is_set():
         try:
-            with _running_cluster() as (leader, reports):
-                fault = _watch(leader, reports, stopping)
+            with _membership(serves_site) as member, _running_cluster() as (leader, reports):
+                last_complaint = ""
+                fault = _watch(leader, reports, member, stopping)
             if not stopping.is_set():
                 logger.warning("The workers %s. Starting new ones.", fault)
-        except Exception:
-            # Such as a full disk. The site must not be left without a supervisor.
-            logger.exception("The workers could not be supervised. Starting new ones.")
+        except Exception as error:
+            # The site must not be left without a supervisor. A lasting fault is logged once.
+            known = faults.describe(error)
+            if (known or repr(error)) != last_complaint:
+                logger.error("The workers have to wait. %s", known, exc_info=not known)
+            last_complaint = known or repr(error)
         connections.close_all()
         stopping.wait(RESTART_PAUSE_SECONDS)
 
 
 @contextmanager
+def _membership(serves_site: bool) -> Iterator[WorkerCluster]:
+    """Raises while the database can't be written, when workers would be of no use."""
+    member = membership.join(serves_site)
+    try:
+        with lock("schedule"):
+            schedule.start()
+        yield member
+    finally:
+        with suppress(Error):
+            membership.report(member, is_stopped=True)
+
+
+@contextmanager
 def _running_cluster() -> Iterator[tuple[subprocess.Popen[bytes], Connection]]:
     ours, theirs = Pipe()
-    # The project may be a plain checkout, and the current folder must not shadow it.
-    path = filter(None, [str(settings.PACKAGE_DIR.parent), os.environ.get("PYTHONPATH")])
     with theirs:
-        leader = subprocess.Popen(
-            [sys.executable, "-P", "-m", cluster.__name__, str(theirs.fileno())],
-            env=os.environ | {"PYTHONPATH": os.pathsep.join(path)},
-            stdin=subprocess.DEVNULL,
-            pass_fds=[theirs.fileno()],
-            process_group=0,
-        )
+        channel = theirs.fileno()
+        leader = children.start(cluster.__name__, str(channel), pass_fds=[channel], process_group=0)
     try:
         yield leader, ours
     finally:
@@ -100,17 +105,30 @@ def _running_cluster() -> Iterator[tuple[subprocess.Popen[bytes], Connection]]:
         leader.wait()
 
 
-def _watch(leader: subprocess.Popen[bytes], reports: Connection, stopping: Event) -> str:
+def _watch(
+    leader: subprocess.Popen[bytes], reports: Connection, member: WorkerCluster, stopping: Event
+) -> str:
     """Returns, with the reason, when the cluster should go."""
     pulse = Pulse(Conf.TIMEOUT)
-    next_heartbeat = 0.0
+    next_sign = monotonic() + SIGN_OF_LIFE_SECONDS
     with suppress(EOFError):
         while leader.poll() is None and not stopping.is_set():
             if reports.poll(0.2):
                 pulse.record(*reports.recv())
             elif pulse.silence() > PATIENCE_SECONDS:
                 return "no longer take tasks"
-            elif pulse.silence() > HEARTBEAT_SECONDS and monotonic() > next_heartbeat:
-                async_task(cluster.heartbeat)
-                next_heartbeat = monotonic() + HEARTBEAT_SECONDS
+            if monotonic() > next_sign:
+                if not _is_still_known(member):
+                    return "are from before the database was restored"
+                next_sign = monotonic() + SIGN_OF_LIFE_SECONDS
     return "have stopped"
+
+
+def _is_still_known(member: WorkerCluster) -> bool:
+    try:
+        return membership.report(member)
+    except OperationalError as error:
+        # Another writer is taking long, which is no reason to cut the running tasks off.
+        if getattr(error.__cause__, "sqlite_errorname", "").startswith("SQLITE_BUSY"):
+            return True
+        raise

@@ -6,9 +6,11 @@ import waitress
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 
+from crawl.imports.limits import MAX_UPLOAD_BYTES
 from newsbrowser.accounts.access import is_loopback
 
-MAX_REQUEST_BYTES = 10_000_000
+# With room for the form around the file. A larger request is refused on its headers.
+MAX_REQUEST_BYTES = MAX_UPLOAD_BYTES + 1_000_000
 
 
 def listen(host: str, port: int) -> socket.socket:

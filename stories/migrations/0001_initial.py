@@ -40,6 +40,21 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="BackupAttempt",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("ended", models.DateTimeField(default=django.utils.timezone.now)),
+                ("path", models.TextField()),
+                ("size", models.PositiveBigIntegerField(default=0)),
+                ("problem", models.TextField(blank=True)),
+            ],
+        ),
+        migrations.CreateModel(
             name="DuplicateGroup",
             fields=[
                 (
@@ -245,6 +260,23 @@ class Migration(migrations.Migration):
                 ("key", models.CharField(max_length=200)),
                 ("is_section", models.BooleanField(default=False)),
                 ("reached", models.BigIntegerField(null=True)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="WorkerCluster",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("host", models.CharField(max_length=255)),
+                ("workers", models.PositiveIntegerField()),
+                ("serves_site", models.BooleanField()),
+                ("key_fingerprint", models.CharField(max_length=64)),
+                ("last_seen", models.DateTimeField(default=django.utils.timezone.now)),
+                ("is_stopped", models.BooleanField(default=False)),
             ],
         ),
         migrations.CreateModel(

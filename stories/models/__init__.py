@@ -16,12 +16,14 @@ from stories.models.search import SearchPassage, SearchState, SearchWord
 from stories.models.storylines import ChainLink, Storyline, StorylineRedirect
 from stories.models.structure import LinkedSite, LinkStructure, PageKeywords, SiteCluster
 from stories.models.topics import Topic
+from stories.models.upkeep import BackupAttempt, WorkerCluster
 from stories.models.vocabulary import Ruling, Term, VocabularyEdit
 
 __all__ = [
     "Action",
     "Answer",
     "ArticleTerms",
+    "BackupAttempt",
     "Category",
     "ChainLink",
     "Complaint",
@@ -60,4 +62,5 @@ __all__ = [
     "Term",
     "Topic",
     "VocabularyEdit",
+    "WorkerCluster",
 ]

@@ -9,7 +9,7 @@ from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError
 
 from newsbrowser.accounts import access, first_admin
-from newsbrowser.serving import schedule, supervisor, web
+from newsbrowser.serving import caretaker, supervisor, web
 from stories import sample
 from stories.pages.warm_up import warm_up
 
@@ -26,8 +26,7 @@ class Command(BaseCommand):
         with _listen(host, port) as listener:
             web.allow_own_names(listener, host)
             sample.load_if_unused()
-            schedule.start()
-            with supervisor.workers():
+            with supervisor.workers(serves_site=True), caretaker.rounds():
                 warm_up()
                 self._announce(web.origin(listener))
                 web.run(listener)

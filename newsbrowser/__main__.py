@@ -1,0 +1,3 @@
+from newsbrowser.cli import main
+
+main()

@@ -1,0 +1,127 @@
+"""Puts a backup in the database's place, in one transaction, while the site may be running."""
+
+from pathlib import Path
+
+from django.apps import apps
+from django.conf import settings
+from django.contrib.contenttypes.models import ContentType
+from django.core.management import call_command
+from django.db import DatabaseError, OperationalError, connection, transaction
+from django.db.backends.base.base import BaseDatabaseWrapper as Database
+from django.utils import timezone
+
+from crawl.locks import lock
+from newsbrowser import faults
+from newsbrowser.backups import archive, making, rotation
+from newsbrowser.backups.archive import BackupError
+from newsbrowser.backups.copying import copy_tables
+from newsbrowser.database import ensure_migrated
+from newsbrowser.schema import Schema
+from newsbrowser.serving import membership
+from stories.models import SharedJob, WorkerCluster
+from stories.search import index
+
+_DEADLOCK = "40P01"
+_LOCK_ATTEMPTS = 5
+
+
+def restore(backup: Path) -> Path | None:
+    """Returns where the replaced data is kept, if there was any. Leaves the index empty."""
+    with (
+        lock("migrate"),
+        making.backup_lock(),
+        archive.scratch_file(settings.DATA_DIR, "restore") as path,
+    ):
+        archive.unpack(backup, path)
+        with archive.opened(path) as staged:
+            _verify(staged, backup)
+            _make_current(staged)
+            with lock("analysis"), index.lock():
+                if connection.vendor == "postgresql":
+                    return _replace_postgresql(staged)
+                return _replace_sqlite(staged)
+
+
+def _verify(staged: Database, backup: Path) -> None:
+    try:
+        with staged.cursor() as cursor:
+            [verdict] = cursor.execute("PRAGMA integrity_check(1)").fetchone()
+        if verdict != "ok":
+            raise DatabaseError(verdict)
+        staged.check_constraints()
+        schema = Schema(staged)
+    except DatabaseError as error:
+        raise BackupError(f"{backup} is damaged ({error}).") from error
+    if not schema.is_newsbrowser:
+        raise BackupError(f"{backup} is not a Newsbrowser backup.")
+    if schema.is_newer:
+        raise BackupError(f"{backup} is from a newer Newsbrowser. Upgrade this one first.")
+
+
+def _make_current(staged: Database) -> None:
+    ContentType.objects.clear_cache()
+    call_command("migrate", database=staged.alias, verbosity=0, skip_checks=True)
+    ContentType.objects.clear_cache()
+    # Running workers miss their row, and start afresh with nothing remembered of the old data.
+    WorkerCluster.objects.using(staged.alias).all().delete()
+    SharedJob.objects.using(staged.alias).all().delete()
+    membership.foreign_tasks(staged.alias).delete()
+
+
+def _replace_sqlite(staged: Database) -> Path | None:
+    try:
+        kept = rotation.snapshot("before-restore") if Schema(connection).applied else None
+    except (BackupError, DatabaseError) as error:
+        if not faults.is_damaged_database(error):
+            raise
+        kept = _set_aside_damaged()
+    # First, so that a kill can't leave the old index with the new articles.
+    index.clear()
+    connection.ensure_connection()
+    with connection.wrap_database_errors:
+        staged.connection.backup(connection.connection)
+        connection.connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+    return kept
+
+
+def _set_aside_damaged() -> Path:
+    connection.close()
+    live = Path(connection.settings_dict["NAME"])
+    kept = live.with_name(f"damaged-{timezone.now():%Y-%m-%d-%H%M%S}-{live.name}")
+    for suffix in ("-wal", "-shm", ""):
+        if Path(f"{live}{suffix}").exists():
+            Path(f"{live}{suffix}").rename(f"{kept}{suffix}")
+    return kept
+
+
+def _replace_postgresql(staged: Database) -> Path | None:
+    schema = Schema(connection)
+    if schema.is_newer:
+        raise BackupError(
+            "The database was made by a newer Newsbrowser. Restore into a new, empty one."
+        )
+    ensure_migrated()
+    kept = rotation.snapshot("before-restore") if schema.is_newsbrowser else None
+    with transaction.atomic():
+        _empty_tables()
+        copy_tables(apps, staged, connection)
+    with connection.cursor() as cursor:
+        cursor.execute(f"ANALYZE {_tables()}")
+    return kept
+
+
+def _empty_tables() -> None:
+    for attempts_left in reversed(range(_LOCK_ATTEMPTS)):
+        try:
+            with transaction.atomic(), connection.cursor() as cursor:
+                cursor.execute(f"TRUNCATE {_tables()}")
+            return
+        except OperationalError as error:
+            # A running task may take the tables in another order.
+            if not attempts_left or getattr(error.__cause__, "sqlstate", "") != _DEADLOCK:
+                raise
+
+
+def _tables() -> str:
+    names = connection.introspection.django_table_names(only_existing=True)
+    return ", ".join(map(connection.ops.quote_name, names))

@@ -1,0 +1,29 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError
+
+from crawl.models import Article
+from newsbrowser import faults
+from newsbrowser.backups.restoring import restore
+from stories.search import index
+
+
+class Command(BaseCommand):
+    help = "Replaces everything with a backup, and keeps a snapshot of what it replaces."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file", type=Path)
+
+    def handle(self, *args: Any, file: Path, **options: Any) -> None:
+        try:
+            kept = restore(file.expanduser())
+        except OSError as error:
+            reason = faults.describe(error) or f"{error.filename}: {error.strerror}"
+            raise CommandError(f"Nothing was restored. {reason}") from error
+        self.stdout.write(f"Restored {file}. Articles: {Article.objects.count():,}.")
+        if kept:
+            self.stdout.write(f"What it replaced is in {kept}")
+        self.stdout.flush()
+        index.update()

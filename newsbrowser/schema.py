@@ -1,0 +1,39 @@
+"""Where a database stands among this program's migrations."""
+
+from django.db.backends.base.base import BaseDatabaseWrapper
+from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.state import ProjectState
+
+
+class Schema:
+    def __init__(self, database: BaseDatabaseWrapper) -> None:
+        self._executor = MigrationExecutor(database)
+        self._loader = self._executor.loader
+        self.applied = set(self._loader.applied_migrations)
+
+    @property
+    def is_newsbrowser(self) -> bool:
+        return any(app == "crawl" for app, _ in self.applied)
+
+    @property
+    def is_newer(self) -> bool:
+        known = self._loader.disk_migrations or {}
+        squashed = {old for migration in known.values() for old in migration.replaces}
+        return bool(self.applied - known.keys() - squashed)
+
+    @property
+    def is_behind(self) -> bool:
+        return bool(self._executor.migration_plan(self._loader.graph.leaf_nodes()))
+
+    def state(self) -> ProjectState:
+        """The models as they are in the database, which may be older than the program's."""
+        return self._loader.graph.make_state(self._nodes(), real_apps=self._loader.unmigrated_apps)
+
+    def create_in(self, empty: BaseDatabaseWrapper) -> None:
+        executor = MigrationExecutor(empty)
+        graph = executor.loader.graph
+        order = dict.fromkeys(step for node in self._nodes() for step in graph.forwards_plan(node))
+        executor.migrate(self._nodes(), plan=[(graph.nodes[step], False) for step in order])
+
+    def _nodes(self) -> list[tuple[str, str]]:
+        return sorted(self.applied & self._loader.graph.nodes.keys())
