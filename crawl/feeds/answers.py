@@ -80,7 +80,7 @@ def fail(feed: Feed, error: FetchError | FeedError) -> None:
 def _take_in(feed: Feed, document: Document) -> tuple[intake.Intake, bool]:
     now = timezone.now()
     taken = intake.take_in(feed, document)
-    published = rhythm.moments(document)
+    published = rhythm.moments(document.drafts)
     has_overflowed = bool(feed.last_success and taken.unseen and not taken.overlaps)
     if has_overflowed:
         outages.note_gap(feed, published, now)

@@ -10,7 +10,7 @@ from httpx import Headers
 from crawl.http import Client, Response
 from crawl.http.responses import read_body
 
-SECONDS = 20
+SECONDS = 15
 MAX_BYTES = 10 * 2**20
 # A fetch counts against the first limit only until it proves slow.
 AT_ONCE = 50

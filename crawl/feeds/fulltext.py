@@ -19,7 +19,7 @@ from crawl.locks import lock
 from crawl.models import Article, RevisionCounter, Sighting, WantedText
 from crawl.signals import articles_changed
 from crawl.storing import as_draft, store
-from dedup.text.words import fold
+from dedup.text.cleaning import fold
 
 BATCH = 60
 # With a second between two requests to a host, a batch takes about this many seconds.

@@ -4,6 +4,7 @@ import html
 import re
 
 from lxml import etree
+from lxml.html import HTMLParser
 
 from crawl.text import plain_line, plain_paragraphs
 
@@ -42,9 +43,14 @@ def _unescaped(text: str) -> str:
 
 
 def _text_of(markup: str) -> str:
-    parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
+    parser = HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
     root = etree.fromstring(f"<body>{plain_line(markup)}".encode(), parser)
     etree.strip_elements(root, *_NOT_TEXT, with_tail=False)
+    if root.find(".//a") is not None:
+        # Imported late, since it brings trafilatura along.
+        from crawl.extraction.teasers import drop_teasers
+
+        drop_teasers(root)
     pieces = []
     for event, element in etree.iterwalk(root, events=("start", "end")):
         if element.tag in _BLOCKS:

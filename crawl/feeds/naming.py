@@ -5,7 +5,7 @@ import re
 from crawl.feeds.parsing import Document
 from crawl.feeds.starters import starters
 from crawl.models import Source
-from dedup.text.words import fold
+from dedup.text.cleaning import fold
 
 _SEPARATOR = re.compile(r"\s+[-–—|/»>:·•]+\s+|:\s+")
 _GENERIC = re.compile(r"(rss|atom|feed|news|latest|ultimas|noticias|home|destaques|geral|\W)*")

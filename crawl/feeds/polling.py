@@ -43,9 +43,9 @@ def due() -> QuerySet[Feed]:
 
 
 def poll_due() -> Round:
-    """Raises `Timeout` at once if another is polling, who will see to what is due."""
+    """Raises `Timeout` if another is polling, who will see to what is due."""
     deadline = time.monotonic() + SLICE_SECONDS
-    with POLLING.acquire(timeout=0):
+    with POLLING.acquire(timeout=0.5):
         return _poll(lambda: due() if time.monotonic() < deadline else Feed.objects.none())
 
 

@@ -32,7 +32,7 @@ def explain(reason: str, status: int | None = None) -> str:
     hints = {
         401: _("The site asks for a password."),
         403: _("The site refuses access."),
-        404: _("Nothing is at this address any more."),
+        404: _("Nothing is at this address."),
         410: _("The outlet has closed this feed for good."),
         429: _("The site asks for fewer requests."),
     }

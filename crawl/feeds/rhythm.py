@@ -3,7 +3,7 @@
 from datetime import datetime, timedelta
 
 from crawl.dates import local_noon
-from crawl.feeds.parsing import Document
+from crawl.drafts import Draft
 from crawl.models import Feed
 
 SHORTEST = timedelta(minutes=2)
@@ -16,9 +16,9 @@ QUIET_AFTER = timedelta(days=3)
 RECENT_ITEMS = 20
 
 
-def moments(document: Document) -> list[datetime]:
-    """When its items were published, newest first."""
-    dates = filter(None, (draft.published for draft in document.drafts))
+def moments(drafts: list[Draft]) -> list[datetime]:
+    """When a feed's items were published, newest first."""
+    dates = filter(None, (draft.published for draft in drafts))
     return sorted(
         (at if isinstance(at, datetime) else local_noon(at) for at in dates), reverse=True
     )

@@ -4,10 +4,10 @@ from contextlib import suppress
 
 from django.conf import settings
 from django.utils import timezone
-from django_q.tasks import async_task
 
 from crawl.locks import Timeout
 from crawl.models import WantedText
+from crawl.queueing import queue_once
 
 
 def poll_due() -> None:
@@ -15,9 +15,9 @@ def poll_due() -> None:
 
     with suppress(Timeout):
         polling.poll_due()
+        _queue_full_texts()
         if polling.due().exists():
             queue_poll()
-        _queue_full_texts()
 
 
 def read_full_texts() -> None:
@@ -38,12 +38,12 @@ def read_full_texts() -> None:
 
 
 def queue_poll() -> None:
-    async_task("crawl.feeds.tasks.poll_due")
+    queue_once("crawl.feeds.tasks.poll_due")
 
 
 def _queue_full_texts() -> None:
     if _texts_are_due():
-        async_task("crawl.feeds.tasks.read_full_texts")
+        queue_once("crawl.feeds.tasks.read_full_texts")
 
 
 def _texts_are_due() -> bool:

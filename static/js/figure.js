@@ -46,7 +46,7 @@ export function figure(data, width, fullHeight, axisTitle) {
     ].filter((trace) => trace.x.length).map((trace) => ({ ...trace, meta: strand }));
   });
   traces.push(targets([...events.values()], deepest));
-  const frame = layout(range, pixel, deepest, axisTitle);
+  const frame = { ...layout(range, pixel, deepest, axisTitle), shapes: data.outages.map(outage) };
 
   const toPixels = ([x, y], { domain, range: [from, to] }) => {
     const up = domain[0] + ((domain[1] - domain[0]) * (y - from)) / (to - from);
@@ -103,6 +103,15 @@ function targets(events, deepest) {
     y: points.map(([, y]) => y),
     hovertext: points.map(([event]) => label(event.headline)),
     customdata: points.map(([event]) => ({ event: event.id })),
+  };
+}
+
+/** A band behind the bars, where news was not collected. */
+function outage({ start, end }) {
+  return {
+    type: "rect", layer: "below", xref: "x", yref: "paper", y0: 0, y1: 1,
+    x0: stamp(wallClock(start)), x1: stamp(wallClock(end)),
+    fillcolor: `${css("--quiet")}29`, line: { color: css("--quiet"), width: 1, dash: "dot" },
   };
 }
 

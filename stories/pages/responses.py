@@ -8,7 +8,12 @@ from stories.reading import installation
 
 
 def nothing_yet(request: HttpRequest) -> HttpResponse:
-    return render(request, "stories/empty.html", {"waiting": installation.article_count()})
+    context = {
+        "waiting": installation.article_count(),
+        "collecting": installation.awaits_first_poll(),
+        "has_feeds": installation.has_feeds(),
+    }
+    return render(request, "stories/empty.html", context)
 
 
 def moved(view_name: str, target: int | None) -> HttpResponse:

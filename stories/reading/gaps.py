@@ -21,7 +21,9 @@ _MOST = 40
 def our_outlet() -> Source | None:
     wanted = fold(settings.OUR_OUTLET)
     alike = [outlet for outlet in outlets.listed() if fold(outlet.name) == wanted]
-    return min(alike, key=lambda outlet: outlet.name != settings.OUR_OUTLET, default=None)
+    renamed = outlets.listed().filter(aliases__name__iexact=settings.OUR_OUTLET)
+    best = min(alike, key=lambda outlet: outlet.name != settings.OUR_OUTLET, default=None)
+    return best or renamed.first()
 
 
 @dataclass

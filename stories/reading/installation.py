@@ -3,7 +3,7 @@
 from django.conf import settings
 from django.conf.locale import LANG_INFO
 
-from crawl.models import Article, Source
+from crawl.models import Article, Feed, Source
 from stories.models import Cursor, DuplicateGroup
 
 
@@ -17,6 +17,14 @@ def has_own_outlet() -> bool:
 
 def has_events() -> bool:
     return DuplicateGroup.objects.exists()
+
+
+def has_feeds() -> bool:
+    return Feed.objects.listed().exists()
+
+
+def awaits_first_poll() -> bool:
+    return Feed.objects.active().filter(last_success=None, failures=0).exists()
 
 
 def languages() -> list[tuple[str, str]]:

@@ -8,6 +8,7 @@ import numpy as np
 from django.urls import reverse
 from django.utils import timezone
 
+from crawl.feeds import outages
 from stories.models import ChainLink, DuplicateGroup, Storyline
 from stories.reading import bulk, detail, storylines
 from stories.reading.detail import Arc, Point
@@ -57,6 +58,12 @@ class Bar:
 
 
 @dataclass
+class Stretch:
+    start: datetime
+    end: datetime
+
+
+@dataclass
 class Timeline:
     first: date
     last: date
@@ -65,6 +72,8 @@ class Timeline:
     storylines: list[Strand]
     events: list[Bar]
     links: list[Arc]
+    # When most feeds were not collected.
+    outages: list[Stretch]
 
 
 def build(selection: Selection) -> Timeline:
@@ -79,7 +88,12 @@ def build(selection: Selection) -> Timeline:
         total.articles - sum(bar.articles for bar in bars),
     )
     period = selection.period
-    return Timeline(period.first, period.last, total, hidden, strands, bars, _arcs(selection, bars))
+    arcs = _arcs(selection, bars)
+    missed = [
+        Stretch(timezone.localtime(outage.start), timezone.localtime(outage.end))
+        for outage in outages.between(period.start, period.end)
+    ]
+    return Timeline(period.first, period.last, total, hidden, strands, bars, arcs, missed)
 
 
 def _biggest_storylines(sizes: Sizes) -> list[Strand]:

@@ -21,7 +21,8 @@ _GROUND = 85
 @register.filter
 def chart_data(timeline: Timeline) -> dict[str, Any]:
     """What the chart draws. `asdict` would copy every value, which is slow."""
-    parts = {name: getattr(timeline, name) for name in ("storylines", "events", "links")}
+    names = ("storylines", "events", "links", "outages")
+    parts = {name: getattr(timeline, name) for name in names}
     return {
         "first": timeline.first,
         "last": timeline.last,

@@ -1,0 +1,27 @@
+"""What an administrator does to feeds."""
+
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from crawl.feeds.tasks import queue_poll
+from crawl.models import Feed
+
+
+def poll_soon(feeds: QuerySet[Feed]) -> None:
+    now = timezone.now()
+    feeds.exclude(held_until__gt=now).update(next_poll=now)
+    queue_poll()
+
+
+def pause(feeds: QuerySet[Feed]) -> None:
+    feeds.update(is_paused=True)
+
+
+def resume(feeds: QuerySet[Feed]) -> None:
+    feeds.update(is_paused=False, failures=0, error="", error_status=None)
+    poll_soon(feeds)
+
+
+def unsubscribe(feeds: QuerySet[Feed]) -> None:
+    """The articles stay."""
+    feeds.delete()
