@@ -1,8 +1,6 @@
 import re
 from urllib.parse import SplitResult, parse_qsl, urlencode, urlsplit
 
-from courlan import normalize_url
-
 MAX_ADDRESS_LENGTH = 2000
 MAX_SITE_LENGTH = 150
 
@@ -11,6 +9,12 @@ _TRACKING_PARAMETER = re.compile(
     r"(utm|mtm|pk|mc|itm|at)_.*|(fb|g|dc|tw|y)clid|msclkid|igshid|[gw]braid|xtor|_ga|_gl|ref"
     r"|ns_(campaign|mchannel|source|linkname|fee)|cmpid|ocid",
     re.IGNORECASE,
+)
+# Most addresses have nothing to clean, and an import asks about each of its rows'.
+_PLAIN = re.compile(
+    r"https?://(?!.*(?:\bamp\b|xn--|/\.))(?:www\.)?"
+    r"(?P<page>(?P<host>[a-z0-9-]+(?:\.[a-z0-9-]+)*)(?:/[\w.~-]+)*)/?",
+    re.ASCII,
 )
 _AMP_PARAMETER = re.compile(r"_?amp(=(1|true)?)?|(outputType|output|format)=amp", re.IGNORECASE)
 _AMP_PATH = re.compile(r"^(/google)?/amp(?=/.)|(?<=[^/])/amp/?$|\.amp(?=\.html?$|$)")
@@ -36,15 +40,21 @@ _PLATFORMS = {
 
 
 def is_web_address(text: str) -> bool:
+    if len(text) > MAX_ADDRESS_LENGTH:
+        return False
+    if _PLAIN.fullmatch(text):
+        return True
     try:
         parts = urlsplit(text)
         has_host = bool(parts.hostname) and parts.port != 0
     except ValueError:
         return False
-    return parts.scheme in ("http", "https") and has_host and len(text) <= MAX_ADDRESS_LENGTH
+    return parts.scheme in ("http", "https") and has_host
 
 
 def site_name(address: str) -> str:
+    if plain := _PLAIN.fullmatch(address):
+        return plain["host"]
     return (urlsplit(address).hostname or "").removeprefix("www.")
 
 
@@ -82,6 +92,10 @@ def is_amp(address: str) -> bool:
 
 def address_key(address: str) -> str:
     """What the spellings of one page's address have in common. Not itself an address."""
+    if plain := _PLAIN.fullmatch(address):
+        return f"{plain['page']}?#"
+    from courlan import normalize_url
+
     parts = _without_amp(urlsplit(clean_address(address)))
     page = normalize_url(parts._replace(query="", fragment=""))
     page = page.partition("://")[2].removeprefix("www.").rstrip("/")

@@ -5,6 +5,8 @@ from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from typing import Literal
 
 from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 DateOrder = Literal["dmy", "mdy"]
 
@@ -57,11 +59,18 @@ _CLOCK = re.compile(
     r" ?(?P<half>[AP]M)? ?(?:(?:GMT|UTC)?(?P<sign>[+-])(?P<offset>\d\d?(?::?\d\d){0,2})"
     rf"(?: \([^()]*\))?|(?P<zone>{'|'.join(_ZONES)}))?"
 )
-_UNREADABLE = "is not a date in a known form; write it as 2025-07-05 or 2025-07-05T16:00+01:00"
+_ISO = re.compile(r"(?:19|2\d)\d\d-\d\d-\d\dT\d\d:\d\d(?::\d\d)?(?:Z|[+-]\d\d:\d\d)?")
+_UNREADABLE = gettext_lazy(
+    "is not a date in a known form; write it as 2025-07-05 or 2025-07-05T16:00+01:00"
+)
 
 
 class DateError(ValueError):
     """Its message continues a sentence that starts with the value."""
+
+
+class AmbiguousDate(DateError):  # noqa: N818
+    """Saying which order the file has settles it."""
 
 
 def read_date(
@@ -73,12 +82,12 @@ def read_date(
     except DateError:
         raise
     except (ValueError, OverflowError) as error:
-        raise DateError(f"is not a real date: {error}") from error
+        raise DateError(_("is not a real date")) from error
     moment = value if isinstance(value, datetime) else local_noon(value)
     if moment > timezone.now() + FUTURE_ALLOWANCE:
-        raise DateError("is in the future; correct it or leave it out")
+        raise DateError(_("is in the future; correct it or leave it out"))
     if moment.timestamp() == 0:
-        raise DateError("is Unix time zero, which stands for a missing date; leave it out")
+        raise DateError(_("is Unix time zero, which stands for a missing date; leave it out"))
     return value
 
 
@@ -87,11 +96,16 @@ def local_noon(day: date) -> datetime:
 
 
 def _parse(text: str, order: DateOrder | None, zone: tzinfo) -> datetime | date:
+    if _ISO.fullmatch(text):
+        moment = datetime.fromisoformat(text)
+        return (moment if moment.tzinfo else moment.replace(tzinfo=zone)).astimezone(UTC)
     if unix := _UNIX_TIME.fullmatch(text):
         return datetime.fromtimestamp(float(text) / (1000 if unix["milliseconds"] else 1), UTC)
     day, rest = _split_day(text, order)
     if day.year < EARLIEST_YEAR:
-        raise DateError(f"is before {EARLIEST_YEAR}; correct it or leave it out")
+        raise DateError(
+            _("is before %(year)s; correct it or leave it out") % {"year": EARLIEST_YEAR}
+        )
     if not rest:
         return day
     clock = _read_clock(rest)
@@ -106,7 +120,9 @@ def _split_day(text: str, order: DateOrder | None) -> tuple[date, str]:
     elif found := _YEAR_LAST.match(text):
         day, month, year = map(int, found.group(1, 3, 4))
         if order is None and day != month and max(day, month) <= 12:
-            raise DateError("could be day first or month first; pass --date-order dmy or mdy")
+            raise AmbiguousDate(
+                _("could be day first or month first; pass --date-order dmy or mdy")
+            )
         if order == "mdy" or (order is None and month > 12):
             day, month = month, day
     elif found := _NAMED[0].match(text) or _NAMED[1].match(text):
@@ -115,7 +131,7 @@ def _split_day(text: str, order: DateOrder | None) -> tuple[date, str]:
             # As mail and RSS have it (RFC 2822).
             year += 2000 if year < 50 else 1900
     else:
-        raise DateError(_UNREADABLE)
+        raise DateError(str(_UNREADABLE))
     return date(year, month, day), text[found.end() :]
 
 
@@ -124,7 +140,7 @@ def _read_clock(text: str) -> time:
         return time.fromisoformat(text)
     found = _CLOCK.fullmatch(text)
     if not found:
-        raise DateError(_UNREADABLE)
+        raise DateError(str(_UNREADABLE))
     hour = int(found["hour"])
     if found["half"] == "AM" and hour > 12:
         raise ValueError("a morning has 12 hours")

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from crawl.addresses import is_web_address
+from crawl.extraction import feed_addresses, parse_html
 from crawl.feeds import fetching, formats
 from crawl.feeds.documents import as_utf8, from_root
 from crawl.feeds.parsing import Document, absolute, parse
@@ -17,8 +18,7 @@ from crawl.http import Client, FetchError, Response
 MOST_DECLARED = 4
 USUAL_PATHS = ("feed", "rss", "rss.xml", "feed.xml", "atom.xml", "index.xml")
 
-_FEED_TYPE = re.compile(r"application/((rss|atom|rdf)\+xml|feed\+json)", re.IGNORECASE)
-_OF_COMMENTS = re.compile(r"/comments/|\bcomments feed|feed de coment[áa]rios", re.IGNORECASE)
+_OF_COMMENTS = re.compile(r"[/=]comments\b")
 _OF_NEWS = re.compile("news|noticias", re.IGNORECASE)
 
 
@@ -72,24 +72,16 @@ def _read(url: str, response: Response) -> Found:
 
 def _declared(page: Response) -> list[str]:
     """The feeds that a page names in its head, then those that it seems to link to."""
-    from crawl.extraction import parse_html
-
     tree = parse_html(page.body, page.charset)
     if tree is None:
         return []
-    base = absolute(tree.xpath("string(//base/@href)"), page.url) or page.url
-    links = [
-        link
-        for link in tree.xpath("//link[@href]")
-        if _FEED_TYPE.match(link.get("type", ""))
-        and not _OF_COMMENTS.search(f"{link.get('href')} {link.get('title')}")
-    ]
-    links += [
-        link
+    linked = [
+        absolute(link.get("href"), page.url)
         for link in tree.xpath("//a[@href]")
         if re.fullmatch(r"(feed )?(rss|atom)( feed)?", link.text_content().strip().lower())
     ]
-    return list(dict.fromkeys(filter(None, (absolute(link.get("href"), base) for link in links))))
+    addresses = dict.fromkeys([*feed_addresses(tree, page.url), *filter(None, linked)])
+    return [address for address in addresses if not _OF_COMMENTS.search(address)]
 
 
 def _news_sitemaps(index: Response) -> list[str]:

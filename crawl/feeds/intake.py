@@ -89,6 +89,12 @@ def _store(
         for identity, item in items.items()
     }
     stored = store(drafts)
+    imported = Article.objects.filter(pk__in=stored.ids.values()).exclude(external_id="")
+    # The page of one that has an id is not its own, or its text is the importer's.
+    left_alone = {
+        *imported.values_list("pk", flat=True),
+        *(a.pk for a in held.values() if a.is_pruned),
+    }
     sightings, wanted = [], []
     for identity, pk in stored.ids.items():
         draft, last = items[identity].draft, seen.get(identity)
@@ -102,11 +108,9 @@ def _store(
                 last_seen=now,
             )
         )
-        is_pruned = identity in held and held[identity].is_pruned
         # An edit in the feed is likely an edit of the page too.
         is_new_or_edited = identity not in held or last is not None
-        has_own_page = draft.url and not draft.external_id
-        if is_new_or_edited and has_own_page and not items[identity].is_whole and not is_pruned:
+        if is_new_or_edited and draft.url and not items[identity].is_whole and pk not in left_alone:
             wanted.append(WantedText(article_id=pk, host=urlsplit(draft.url).netloc[-300:]))
     Sighting.objects.bulk_create(
         sightings,

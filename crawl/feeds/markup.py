@@ -6,6 +6,7 @@ import re
 from lxml import etree
 from lxml.html import HTMLParser
 
+from crawl.extraction import drop_teasers
 from crawl.text import plain_line, plain_paragraphs
 
 _BLOCKS = (
@@ -47,9 +48,6 @@ def _text_of(markup: str) -> str:
     root = etree.fromstring(f"<body>{plain_line(markup)}".encode(), parser)
     etree.strip_elements(root, *_NOT_TEXT, with_tail=False)
     if root.find(".//a") is not None:
-        # Imported late, since it brings trafilatura along.
-        from crawl.extraction.teasers import drop_teasers
-
         drop_teasers(root)
     pieces = []
     for event, element in etree.iterwalk(root, events=("start", "end")):

@@ -50,7 +50,7 @@ class Document:
 
 def parse(body: bytes, url: str = "", charset: str | None = None) -> Document:
     """`url` and `charset` are those that the feed was served with. Raises FeedError."""
-    listing = _read(as_utf8(body, charset), url)
+    listing = read_listing(body, url, charset)
     home = absolute(listing.home, url)
     # Links relative to a feed that a shared host serves mean the outlet's site.
     base = url if url and outlet_site(url) else home or url
@@ -77,7 +77,8 @@ def absolute(link: str, base: str) -> str:
     return ""
 
 
-def _read(text: bytes, url: str) -> Listing:
+def read_listing(body: bytes, url: str = "", charset: str | None = None) -> Listing:
+    text = as_utf8(body, charset)
     if text.startswith(b"{"):
         return formats.read_json_feed(text)
     root, xml = from_root(text)
@@ -108,7 +109,8 @@ def _item(entry: Entry, listing: Listing, base: str, own_site: str, has_own_id: 
     external_id = ""
     if not _names_one_article(url, entry):
         external_id = plain_line(entry.id)[-500:] if has_own_id else ""
-        url = url if external_id else ""
+        if url and not external_id:
+            external_id = plain_line(f"{entry.dates[0]} {entry.title or entry.summary}"[:500])
     summary, content = markup.paragraphs(entry.summary), markup.paragraphs(entry.content)
     body = max(content, summary, key=len)
     lang = language_tag(entry.lang or listing.lang)
@@ -119,7 +121,7 @@ def _item(entry: Entry, listing: Listing, base: str, own_site: str, has_own_id: 
         url=url,
         title=markup.line(entry.title)[:2000].strip(),
         body=body,
-        published=_published(entry.dates, site, lang),
+        published=published(entry.dates, site, lang),
         lang=lang,
         category=tags[0] if tags else "",
         tags=tags[1 : MAX_TAGS + 1],
@@ -135,7 +137,7 @@ def _names_one_article(url: str, entry: Entry) -> bool:
     return bool(parts.path.strip("/") or parts.query or parts.fragment) and not is_anchor
 
 
-def _published(texts: list[str], site: str, lang: str) -> datetime | date | None:
+def published(texts: list[str], site: str, lang: str) -> datetime | date | None:
     is_brazilian = site.partition("/")[0].endswith(".br") or lang == "pt-BR"
     # In English, 05/07 may be either: better no date than the wrong month.
     order: DateOrder | None = None if lang.startswith("en") else "dmy"

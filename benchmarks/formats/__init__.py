@@ -1,0 +1,1 @@
+"""Checks the readers of feeds, lists, sitemaps, ninjs and pages against saved files."""

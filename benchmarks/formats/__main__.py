@@ -1,0 +1,42 @@
+"""Reads every file in DATA_FOLDER/formats, and lists those that don't give their expected values.
+
+python -m benchmarks.formats DATA_FOLDER
+"""
+
+import os
+from collections import Counter
+from importlib import import_module
+from tempfile import TemporaryDirectory
+
+import django
+
+from benchmarks.formats.checks import Check
+from benchmarks.harness.options import Options
+from benchmarks.harness.tables import print_table
+
+# Each has `checks(folder)`. They need Django set up, so they are imported late.
+MODULES = ("feedparser_suite", "feeds", "lists")
+
+
+def main() -> None:
+    folder = Options(__doc__, split=False).read(["formats"]).data / "formats"
+    with TemporaryDirectory() as scratch:
+        os.environ["NEWSBROWSER_DATA_DIR"] = scratch
+        os.environ["DJANGO_SETTINGS_MODULE"] = "newsbrowser.settings"
+        django.setup()
+        modules = [import_module(f"benchmarks.formats.{name}") for name in MODULES]
+        checks: list[Check] = [check for module in modules for check in module.checks(folder)]
+    exceptions = [check for check in checks if check.exception]
+    files, missed = (Counter(check.kind for check in some) for some in (checks, exceptions))
+    print_table(
+        "Formats",
+        ("Kind", "Files", "As expected", "Exceptions"),
+        ((kind, count, count - missed[kind], missed[kind]) for kind, count in files.items()),
+    )
+    print("## Exceptions\n")
+    for check in exceptions:
+        print(f"- `{check.file.relative_to(folder)}`: {check.exception}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,63 @@
+"""Real feeds: by their expected values, or by a count of their items and dates."""
+
+import json
+import re
+from collections.abc import Iterator
+from datetime import datetime
+from email.utils import parsedate_to_datetime
+from pathlib import Path
+
+from benchmarks.formats.checks import Check, difference
+from benchmarks.formats.plain import letters, squeezed
+from crawl.feeds.parsing import Document, parse, read_listing
+from crawl.feeds.problems import FeedError
+
+_SUFFIXES = (".rss", ".atom", ".xml", ".rdf", ".json")
+_ITEM = re.compile(rb"<(item|entry)[\s>].*?</\1>", re.DOTALL)
+_DATE = re.compile(rb"<(pubDate|published|updated|dc:date)>\s*[^<\s]")
+
+
+def checks(folder: Path) -> Iterator[Check]:
+    for file in sorted((folder / "portuguese/rss").glob("*.rss")):
+        yield Check("Portuguese feeds, by value", file, _against_expected(file))
+    for file in sorted([*(folder / "real-feeds").iterdir(), *folder.glob("feedparser/json/*")]):
+        if file.suffix in _SUFFIXES:
+            try:
+                exception = _against_count(file, parse(file.read_bytes()))
+            except FeedError as error:
+                exception = f"refused as {error.reason}"
+            yield Check("Real feeds, by count", file, exception)
+
+
+def _against_expected(file: Path) -> str:
+    expected = json.loads(file.with_suffix(".expected.json").read_text("cp1252"))["feed"]["items"]
+    body = file.read_bytes()
+    drafts = parse(body).drafts
+    faults = [difference("the count", len(drafts), len(expected))]
+    for draft, entry, item in zip(drafts, read_listing(body).entries, expected, strict=False):
+        # The files give no date where the month is in Portuguese, so this reading does.
+        stated = item["pubDate"].partition(", ")[2].replace("Set", "Sep")
+        moment = item.get("isoDate") or parsedate_to_datetime(stated).isoformat()
+        faults += [
+            difference("a title", squeezed(draft.title), letters(item["title"])),
+            difference("a text", squeezed(draft.body), letters(item.get("content", ""))),
+            difference("a link", entry.link, item["link"]),
+            difference("a date", draft.published, datetime.fromisoformat(moment)),
+        ]
+    return next(filter(None, faults), "")
+
+
+def _against_count(file: Path, document: Document) -> str:
+    if file.suffix == ".json":
+        items = json.loads(file.read_bytes())["items"]
+        count = len(items)
+        dated = sum(bool(item.get("date_published") or item.get("date_modified")) for item in items)
+    else:
+        found = [item[0] for item in _ITEM.finditer(file.read_bytes())]
+        count, dated = len(found), sum(bool(_DATE.search(item)) for item in found)
+    drafts = document.drafts
+    return (
+        difference("the number of articles", len(drafts), count)
+        or difference("the number of dates", sum(bool(each.published) for each in drafts), dated)
+        or difference("the number told apart", len({each.identity() for each in drafts}), count)
+    )
