@@ -6,6 +6,7 @@ from typing import NamedTuple
 from django.db.models import Q
 
 from crawl.models import Article
+from dedup.corrections.rules import Level
 from dedup.events.days import day_of
 from dedup.events.grouping import MERGE_THRESHOLD
 from dedup.pairs.features import MAX_HOURS_APART
@@ -13,6 +14,7 @@ from dedup.pairs.reasons import Evidence, evidence, pair_score
 from dedup.terms.record import Text
 from dedup.terms.window import Window
 from stories.analysis import terms
+from stories.analysis.corrections import standing
 from stories.analysis.weights import model_in_use
 from stories.models import Kind, Membership
 
@@ -27,6 +29,8 @@ class Verdict(StrEnum):
     FAR_APART = "far_apart"
     UNALIKE = "unalike"
     OUTVOTED = "outvoted"
+    # Either:
+    CORRECTED = "corrected"
 
 
 class Explanation(NamedTuple):
@@ -68,6 +72,10 @@ def text_of(article: Article) -> Text:
 
 
 def _verdict(first: Membership, second: Membership, score: float | None) -> Verdict:
+    bonds = standing.around([first.pk, second.pk]).bonds()
+    is_bound = len(bonds.classes(Level.EVENT, (first.pk, second.pk))) == 1
+    if is_bound or not bonds.join(Level.EVENT, first.pk, second.pk):
+        return Verdict.CORRECTED
     alike = score is not None and score >= MERGE_THRESHOLD
     if first.group == second.group:
         if (first.copy_of_id or first.pk) == (second.copy_of_id or second.pk):

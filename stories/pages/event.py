@@ -2,12 +2,14 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
+from stories.desk.corrections.tools import tools_for
 from stories.pages.responses import moved
 from stories.reading import events, novelty, outlets, redirects, storylines
 
 
 @require_safe
 def page(request: HttpRequest, pk: int) -> HttpResponse:
+    correcting = tools_for(request, group=pk)
     event = events.with_leads().filter(pk=pk).first()
     if event is None:
         return moved("event", redirects.event(pk))
@@ -15,6 +17,7 @@ def page(request: HttpRequest, pk: int) -> HttpResponse:
     has_storyline = event.storyline is not None and event.storyline.event_count > 1
     context = {
         "event": event,
+        "correcting": correcting,
         "texts": texts,
         "earliest": events.earliest(texts),
         "has_storyline": has_storyline,

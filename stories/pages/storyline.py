@@ -3,6 +3,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
+from stories.desk.corrections.tools import tools_for
 from stories.pages.responses import moved
 from stories.policy import allow_chart
 from stories.reading import outlets, redirects, storylines, timeline
@@ -13,6 +14,7 @@ PAGE_SIZE = 40
 
 @require_safe
 def page(request: HttpRequest, pk: int) -> HttpResponse:
+    correcting = tools_for(request, group__storyline=pk)
     storyline = storylines.find(pk)
     if storyline is None:
         return moved("storyline", redirects.storyline(pk))
@@ -23,6 +25,7 @@ def page(request: HttpRequest, pk: int) -> HttpResponse:
     summary = storylines.summary(storyline)
     context = {
         "storyline": storyline,
+        "correcting": correcting,
         "summary": summary,
         "latest": storylines.latest(storyline),
         "turning_points": storylines.turning_points(storyline, summary),

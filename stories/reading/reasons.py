@@ -23,6 +23,7 @@ _CACHE_SECONDS = 300
 _one_at_a_time = Lock()
 
 VERDICTS = {
+    "corrected": gettext_lazy("An editor has decided so."),
     "copy": gettext_lazy("They are the same text, almost word for word."),
     "alike": gettext_lazy("They are alike enough to be reports of the same happening."),
     "through_others": gettext_lazy(

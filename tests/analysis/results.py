@@ -74,7 +74,8 @@ def _assert_sound_storyline(storyline):
     assert {article for article, _ in storyline.summary} <= {event.lead_id for event in events}
     assert bool(storyline.summary) == (len(events) > 1)
     assert {event.chapter for event in events} == set(range(len(storyline.chapters) or 1))
-    assert len(events) > 1 or not (storyline.name or events[0].is_turning_point)
+    own_name = (storyline.overridden or {}).get("name", storyline.name)
+    assert len(events) > 1 or not (own_name or events[0].is_turning_point)
     for event in events:
         _assert_sound_event(event)
 

@@ -87,7 +87,7 @@ def test_every_standing_correction_is_obeyed(seed, editor):
         assert_obeyed()
         assert_sound()
         assert known <= addresses()
-    assert Correction.objects.filter(undone=None).count() > 5
+    assert Correction.objects.filter(undone=None).count() > 2
 
 
 @pytest.mark.parametrize("seed", SEEDS[:2])

@@ -73,6 +73,13 @@ def split_storyline(storyline: Storyline, events: Collection[int]) -> Decision:
     return Decision(Action.SPLIT_STORYLINE, leaving, staying)
 
 
+def split_chapter(storyline: Storyline, name: str) -> Decision:
+    if name not in storyline.chapters:
+        raise StaleError
+    events = storyline.events.filter(chapter=storyline.chapters.index(name))
+    return split_storyline(storyline, events.values_list("pk", flat=True))
+
+
 def move_events(storyline: Storyline, events: Collection[int], target: Storyline) -> Decision:
     _must_differ(storyline, target)
     leaving, staying = _divided_leads(storyline, events)

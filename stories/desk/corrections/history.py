@@ -1,0 +1,86 @@
+"""Corrections as editors read them. Titles are looked up, so none outlives its article."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from django.db.models import Count, Min, QuerySet, prefetch_related_objects
+from django.utils.translation import pgettext_lazy
+
+from stories.models import Action, Category, Correction, Membership, Party, Side
+from stories.models.corrections import REARRANGING_STORYLINES
+from stories.reading.events import memberships
+
+_FROM, _TO = pgettext_lazy("correction", "from"), pgettext_lazy("correction", "to")
+_AND = pgettext_lazy("correction", "and")
+_TO_THE_OTHER = {
+    **dict.fromkeys((Action.SPLIT_EVENT, Action.SPLIT_STORYLINE), _FROM),
+    **dict.fromkeys((Action.MOVE_ARTICLES, Action.MOVE_EVENTS), _TO),
+}
+# Elsewhere the subject is one article, or a sample that stands for a whole.
+_COUNTED = {Action.SPLIT_EVENT, Action.MOVE_ARTICLES, Action.SPLIT_STORYLINE, Action.MOVE_EVENTS}
+
+
+class Named(NamedTuple):
+    word: str
+    # The first article of the side. None if it has been hidden or erased.
+    member: Membership | None
+    # How many others were taken out or moved along with it.
+    others: int
+
+
+class Entry(NamedTuple):
+    correction: Correction
+    value: str
+    sides: list[Named]
+    counts: str
+    # Its articles, and those of them that later corrections have taken from it.
+    parties: int
+    overruled: int
+
+
+def latest() -> QuerySet[Correction]:
+    return Correction.objects.defer("before").order_by("-step")
+
+
+def described(corrections: Iterable[Correction]) -> list[Entry]:
+    corrections = list(corrections)
+    prefetch_related_objects(corrections, "editor", "undone_by")
+    totals = (
+        Party.objects.filter(correction__in=corrections)
+        .values_list("correction", "side")
+        .annotate(Min("pk"), Count("pk"), Count("overruled_by"))
+        .order_by("side")
+    )
+    sides = defaultdict(list)
+    for correction, *side in totals:
+        sides[correction].append(side)
+    firsts = Party.objects.filter(pk__in=[first for _, _, first, *_ in totals])
+    articles = dict(firsts.values_list("pk", "article"))
+    members = memberships().select_related("group").in_bulk(articles.values())
+    return [
+        Entry(
+            one,
+            _value(one),
+            [
+                _named(Action(one.action), side, members.get(articles[first]), count)
+                for side, first, count, _ in sides[one.pk]
+            ],
+            "events" if one.action in REARRANGING_STORYLINES else "articles",
+            parties=sum(count for *_, count, _ in sides[one.pk]),
+            overruled=sum(overruled for *_, overruled in sides[one.pk]),
+        )
+        for one in corrections
+    ]
+
+
+def _named(action: Action, side: int, member: Membership | None, count: int) -> Named:
+    if side == Side.SUBJECT:
+        return Named("", member, count - 1 if action in _COUNTED else 0)
+    return Named(str(_FROM if side == Side.FORMER else _TO_THE_OTHER.get(action, _AND)), member, 0)
+
+
+def _value(correction: Correction) -> str:
+    if correction.action in (Action.EVENT_CATEGORY, Action.STORYLINE_CATEGORY):
+        return str(Category(correction.value).label)
+    return correction.value

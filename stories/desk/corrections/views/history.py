@@ -1,0 +1,70 @@
+from django.contrib.auth import get_user_model
+from django.core.paginator import Paginator
+from django.db.models import Q
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.views.decorators.http import require_POST, require_safe
+
+from stories.access import editors_only
+from stories.desk.corrections import decisions, history, queries, services
+from stories.desk.corrections.errors import CorrectionError, StaleError
+from stories.desk.corrections.forms import StepForm
+from stories.desk.corrections.views.answers import confirm, refusal
+from stories.models import Correction
+
+PAGE_SIZE = 40
+
+
+@editors_only
+@require_safe
+def page(request: HttpRequest) -> HttpResponse:
+    seen, corrections = queries.last_step(), history.latest()
+    editors = get_user_model().objects.filter(
+        Q(pk__in=corrections.values("editor")) | Q(pk__in=corrections.values("undone_by"))
+    )
+    by_id = {str(one.pk): one for one in editors.order_by("username")}
+    if editor := by_id.get(request.GET.get("editor", "")):
+        corrections = corrections.filter(Q(editor=editor) | Q(undone_by=editor))
+    shown = Paginator(corrections, PAGE_SIZE).get_page(request.GET.get("page"))
+    context = {
+        "page": shown,
+        "entries": history.described(shown),
+        "editors": by_id,
+        "editor": editor,
+        "seen": seen,
+    }
+    return render(request, "desk/corrections/history.html", context)
+
+
+@editors_only
+@require_POST
+def undo(request: HttpRequest, pk: int) -> HttpResponse:
+    try:
+        confirm(request, services.undo(request.user, get_object_or_404(Correction, pk=pk)))
+    except CorrectionError as error:
+        return refusal(request, error, _back(request))
+    return redirect(_back(request))
+
+
+@editors_only
+@require_POST
+def redo(request: HttpRequest, pk: int) -> HttpResponse:
+    """An undo is undone by making the same correction again."""
+    undone = get_object_or_404(Correction.objects.exclude(undone=None), pk=pk)
+    form = StepForm(request.POST)
+    if not form.is_valid():
+        return refusal(request, StaleError(), _back(request))
+    try:
+        made = services.decide(request.user, decisions.again(undone), **form.cleaned_data)
+    except CorrectionError as error:
+        return refusal(request, error, _back(request))
+    confirm(request, made)
+    return redirect(_back(request))
+
+
+def _back(request: HttpRequest) -> str:
+    address = request.POST.get("next", "")
+    is_here = address.startswith("/") and url_has_allowed_host_and_scheme(address, None)
+    return address if is_here else reverse("corrections:history")
