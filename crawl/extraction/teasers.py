@@ -4,7 +4,7 @@ It takes both the words and links. "Saiba mais" over plain paragraphs is a subhe
 """
 
 import re
-from itertools import takewhile
+from itertools import islice, takewhile
 
 from lxml.html import HtmlElement
 
@@ -16,7 +16,7 @@ _CUE = (
     r"|related(?: (?:articles|stories|coverage))?|関連記事)"
 )
 _OPENS_WITH_CUE = re.compile(rf"\W{{0,20}}{_CUE}\b\W*", re.IGNORECASE)
-_ENDS_WITH_CUE = re.compile(rf"(?<=[.!?”\"])\s+{_CUE}\s*:\s*$", re.IGNORECASE)
+_ENDS_WITH_CUE = re.compile(rf"(?:^|(?<=[.!?”\"]))\s*{_CUE}\s*:\s*$", re.IGNORECASE)
 _BLOCKS = (
     "p",
     "div",
@@ -31,41 +31,40 @@ _BLOCKS = (
     "h5",
     "h6",
 )
+_OPENING_PIECES = 6
 # The share of a block's letters that are in links, from which it is a list of headlines.
 MOSTLY_LINKS = 0.6
 
 
 def drop_teasers(tree: HtmlElement) -> None:
-    for text in tree.xpath(".//text()[normalize-space()][not(parent::script)]"):
-        if _OPENS_WITH_CUE.match(text.lstrip()):
-            holder = text.getparent()
-            holder = holder.getparent() if text.is_tail else holder
-            if holder is not None:
-                _drop_block(holder)
-    for link in tree.xpath(".//p/a[not(normalize-space(following-sibling::node()))]"):
-        _drop_closing_link(link)
+    # Innermost first, so that a wrapper is not judged by a label that merely comes first in it.
+    for block in reversed(list(tree.iterdescendants(*_BLOCKS))):
+        opening = "".join(islice(block.itertext(), _OPENING_PIECES))
+        if _OPENS_WITH_CUE.match(" ".join(opening.split(maxsplit=9))):
+            _drop_block(block)
+    for link in tree.xpath(".//p/a[last()]"):
+        if not _letters(
+            "".join(link.xpath("following-sibling::node()/descendant-or-self::text()"))
+        ):
+            _drop_closing_link(link)
 
 
-def _drop_block(holder: HtmlElement) -> None:
-    block = holder if holder.tag in _BLOCKS else next(holder.iterancestors(*_BLOCKS), None)
-    if block is None or block.getparent() is None:
-        return
+def _drop_block(block: HtmlElement) -> None:
     words = " ".join(block.text_content().split())
     cue = _OPENS_WITH_CUE.match(words)
-    if cue is None:
+    if cue is None or block.getparent() is None:
         return
     if rest := words[cue.end() :]:
         if _linked_letters(block) >= MOSTLY_LINKS * _letters(rest):
             block.drop_tree()
         return
     # A label on its own, perhaps in wrappers: its headlines come after it.
-    while block.getnext() is None and block.getparent().tag in _BLOCKS:
-        if _letters(block.getparent().text_content()) > _letters(words):
-            break
+    label = block
+    while block.getnext() is None and _only_wraps(block.getparent(), words):
         block = block.getparent()
     headlines = list(takewhile(_is_headlines, block.itersiblings()))
     if headlines or block.getnext() is None:
-        for element in [block, *headlines]:
+        for element in [label, *headlines]:
             element.drop_tree()
 
 
@@ -79,7 +78,14 @@ def _drop_closing_link(link: HtmlElement) -> None:
         link.drop_tree()
 
 
+def _only_wraps(element: HtmlElement, words: str) -> bool:
+    is_inner_block = element.tag in _BLOCKS and element.getparent() is not None
+    return is_inner_block and _letters(element.text_content()) == _letters(words)
+
+
 def _is_headlines(element: HtmlElement) -> bool:
+    if not isinstance(element.tag, str):
+        return True  # A comment.
     return _linked_letters(element) >= MOSTLY_LINKS * _letters(element.text_content())
 
 

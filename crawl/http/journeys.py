@@ -16,7 +16,7 @@ SECONDS = 30
 
 _PERMANENT = (301, 308)
 _REDIRECTS = (*_PERMANENT, 302, 303, 307)
-_HEADERS = {"User-Agent": USER_AGENT, "Accept": "*/*", "Accept-Encoding": "gzip"}
+_HEADERS = {"user-agent": USER_AGENT, "accept": "*/*", "accept-encoding": "gzip"}
 # Of the caller's headers, only these follow a redirect to another site.
 _HARMLESS = ("accept", "accept-language")
 _PRINTABLE = bytes(range(33, 127))
@@ -25,7 +25,7 @@ _PRINTABLE = bytes(range(33, 127))
 def web_address(text: str, base: httpx.URL | None = None) -> httpx.URL:
     try:
         url = base.join(text) if base else httpx.URL(text.strip())
-        is_valid = url.scheme in ("http", "https") and url.host
+        is_valid = url.scheme in ("http", "https") and url.host and "%" not in url.host
     except (httpx.InvalidURL, ValueError) as error:
         raise FetchError(Reason.BAD_ADDRESS) from error
     if not is_valid or not (url.port is None or 0 < url.port < 2**16):
@@ -57,9 +57,9 @@ class Journey:
             self._headers["Authorization"] = f"Basic {b64encode(login).decode()}"
 
     def request(self) -> httpx.Request:
-        headers = httpx.Headers(_HEADERS, encoding="utf-8")
         is_home = self._is_home()
-        headers.update({k: v for k, v in self._headers.items() if is_home or k in _HARMLESS})
+        own = {name: value for name, value in self._headers.items() if is_home or name in _HARMLESS}
+        headers = httpx.Headers(_HEADERS | own, encoding="utf-8")
         return httpx.Request("GET", self.url, headers=headers, cookies=self._cookies)
 
     def follow(self, answer: httpx.Response) -> bool:

@@ -73,18 +73,19 @@ def read_body(
 
 def _inflate(chunks: Iterable[bytes]) -> Iterator[bytes]:
     """In small pieces: httpx inflates a whole chunk at once, to a thousand times its size."""
-    inflater, is_cut = zlib.decompressobj(_GZIP_OR_ZLIB), False
+    inflater, is_empty = zlib.decompressobj(_GZIP_OR_ZLIB), True
     try:
         for chunk in chunks:
             while chunk:
-                yield inflater.decompress(chunk, _PIECE_BYTES)
-                is_cut, chunk = not inflater.eof, inflater.unconsumed_tail
                 if inflater.eof:
                     # Another gzip member may follow. Anything else is padding.
-                    chunk, inflater = inflater.unused_data, zlib.decompressobj(_GZIP_OR_ZLIB)
-                    if chunk and not chunk.startswith(b"\x1f"):
+                    if not chunk.startswith(b"\x1f"):
                         return
+                    inflater = zlib.decompressobj(_GZIP_OR_ZLIB)
+                yield inflater.decompress(chunk, _PIECE_BYTES)
+                chunk = inflater.unused_data if inflater.eof else inflater.unconsumed_tail
+                is_empty = False
     except zlib.error as error:
         raise FetchError(Reason.BAD_RESPONSE) from error
-    if is_cut:
+    if not (inflater.eof or is_empty):
         raise FetchError(Reason.BAD_RESPONSE)

@@ -11,6 +11,8 @@ MIN_SITES = 3
 HUB_SHARE = 0.33
 # A shared target is linked from this share. At a third, one popular site would relate everyone.
 TARGET_SHARE = 2 / 3
+# Sides that correlate less are no one cluster: any big one has a hub against a stray site.
+MIN_CORRELATION = 0.05
 # A cluster within another is kept if it is at most this part of it. Most merges add one site.
 LARGEST_PART = 2 / 3
 
@@ -42,10 +44,11 @@ def related_clusters(links: Matrix, similarities: Matrix) -> list[Cluster]:
         if sizes[node] < MIN_SITES:
             continue
         stands_out = parent is None or sizes[node] <= LARGEST_PART * len(clusters[parent].sites)
-        if stands_out and (hubs[node] or targets[node]):
+        merge = tree[node - count]
+        if stands_out and merge.similarity >= MIN_CORRELATION and (hubs[node] or targets[node]):
             clusters.append(Cluster(parent, _leaves(node, tree, count), hubs[node], targets[node]))
             parent = len(clusters) - 1
-        unseen += [(child, parent) for child in tree[node - count][:2]]
+        unseen += [(merge.left, parent), (merge.right, parent)]
     return clusters
 
 

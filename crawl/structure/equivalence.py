@@ -5,8 +5,8 @@ from scipy.sparse import hstack
 
 from dedup.arrays import TINY, Matrix, Pairs, dots, entries, nearest, unit_rows
 
-# Each site keeps this many of its likest sites, so that memory grows with the sites alone.
-NEIGHBOURS = 100
+# The sites share this many places for their likest others, which is all pairs up to 1,400 sites.
+MAX_PAIRS = 2_000_000
 
 
 def equivalence(links: Matrix, count: int) -> Matrix:
@@ -15,7 +15,8 @@ def equivalence(links: Matrix, count: int) -> Matrix:
     Each is Pearson's, of two sites' rows and columns in `links`, less the two sites themselves.
     """
     ties = hstack([links, links.T], format="csr", dtype=np.float32)[:count]
-    pairs = nearest(unit_rows(ties), np.arange(count), NEIGHBOURS, least=TINY).distinct()
+    neighbours = min(count, MAX_PAIRS // count)
+    pairs = nearest(unit_rows(ties), np.arange(count), neighbours, least=TINY).distinct()
     mutual = entries(links, pairs) + entries(links, Pairs(pairs.right, pairs.left))
     degrees = np.diff(ties.indptr).astype(np.float64)
     left, right = degrees[pairs.left] - mutual, degrees[pairs.right] - mutual

@@ -21,6 +21,7 @@ from stories.models import LinkedSite, LinkStructure, PageKeywords, SiteCluster,
 MAX_PAGES = 40_000
 NAMES_KEPT = 8
 _ROWS_AT_ONCE = 1000
+_PAGES_AT_ONCE = 250
 _LONGEST_SITE = 255
 
 
@@ -54,10 +55,12 @@ def update(topic_id: int, asked: datetime) -> None:
 def _pages(topic: Topic, sites: dict[int, str]) -> Iterator[LinkedPage]:
     """Notes in `sites` each page that it yields, by id."""
     pages = Page.objects.filter(crawl_id=topic.crawl_id, copy_of=None).order_by("-pk")
+    # Uploaded files are on no site, and examples against the topic are no part of its web.
+    pages = pages.exclude(site="").exclude(verdict=False, number=None)
     ids = list(pages.values_list("pk", flat=True)[:MAX_PAGES])
     languages = set()
-    for start in range(0, len(ids), _ROWS_AT_ONCE // 4):
-        batch = pages.filter(pk__in=ids[start : start + _ROWS_AT_ONCE // 4])
+    for start in range(0, len(ids), _PAGES_AT_ONCE):
+        batch = pages.filter(pk__in=ids[start : start + _PAGES_AT_ONCE])
         for pk, site, links, title, text, stated in batch.values_list(
             "pk", "site", "links", "title", "text", "lang"
         ):

@@ -1,0 +1,1 @@
+"""Link structure: its clusters, its keywords and its cost."""
