@@ -12,7 +12,7 @@ from django.db.models import F, Q, Window
 from django.db.models.functions import RowNumber
 from django.utils import timezone
 
-from crawl.addresses import site_name
+from crawl.addresses import outlet_site
 from crawl.dates import local_noon
 from crawl.drafts import Draft
 from crawl.models import (
@@ -64,14 +64,20 @@ def as_draft(article: Article) -> Draft:
 
 
 @transaction.atomic
-def store(drafts: Mapping[str, Draft], *, sample: bool = False, by: Import | None = None) -> Stored:
+def store(
+    drafts: Mapping[str, Draft],
+    *,
+    sample: bool = False,
+    by: Import | None = None,
+    keep_versions: bool = True,
+) -> Stored:
     """Adds or updates drafts, keyed by identity. Only a real change takes a revision."""
     # Holding the counter keeps another writer from coming between this read and the write.
     RevisionCounter.take(0)
     matches = Article.objects.filter(identity__in=drafts).prefetch_related("source")
     known = {article.identity: article for article in matches}
     new = {identity: draft for identity, draft in drafts.items() if identity not in known}
-    twins = _imported_twins(new)
+    twins = _imported_twins(new) | _pruned_twins(new)
     sources = Source.known_as({draft.source for draft in drafts.values()})
     blocked = {name for name, source in sources.items() if source.is_blocked}
     refused = (_buried(new) - twins.keys()) | {
@@ -84,14 +90,15 @@ def store(drafts: Mapping[str, Draft], *, sample: bool = False, by: Import | Non
             continue
         article = known.get(identity)
         if article and article.is_pruned:
-            draft = replace(draft, body="")
+            draft = replace(draft, body=article.body)
         if not article or _differs(article, draft, sources.get(draft.source)):
             changed[identity] = draft
     edits = [(known[identity], draft) for identity, draft in changed.items() if identity in known]
-    _keep_versions(edits)
     if by:
         _keep_for_undo([article for article, _ in edits], by)
-    _write(changed, known, sources | _new_sources(changed.values(), sources, sample), by)
+    if keep_versions:
+        _keep_versions(edits)
+    _write(changed, known, sources | _new_sources(changed.values(), sources, sample, by), by)
 
     ids = twins | dict(Article.objects.filter(identity__in=drafts).values_list("identity", "pk"))
     return Stored(
@@ -108,6 +115,14 @@ def _imported_twins(new: Mapping[str, Draft]) -> dict[str, int]:
     addresses = [identity for identity, draft in new.items() if identity == draft.address_hash]
     twins = Article.objects.filter(address_hash__in=addresses).order_by("-identity")
     return dict(twins.values_list("address_hash", "pk"))
+
+
+def _pruned_twins(new: Mapping[str, Draft]) -> dict[str, int]:
+    """Articles known by their text, which come back from an export as retention cut them."""
+    titles = {draft.title for draft in new.values() if not (draft.external_id or draft.url)}
+    pruned = Article.objects.filter(is_pruned=True, external_id="", url="", title__in=titles)
+    ids = {as_draft(article).identity(): article.pk for article in pruned.select_related("source")}
+    return {identity: pk for identity, pk in ids.items() if identity in new}
 
 
 def _buried(new: Mapping[str, Draft]) -> set[str]:
@@ -141,12 +156,15 @@ def _keep_versions(edits: list[tuple[Article, Draft]]) -> None:
 
 
 def _keep_for_undo(articles: list[Article], by: Import) -> None:
+    now = timezone.now()
     Overwritten.objects.bulk_create(
         (
             Overwritten(
                 by=by,
+                created=now,
                 article=article,
                 written_by_id=article.written_by_id,
+                published=article.published,
                 content=as_draft(article).as_json(),
             )
             for article in articles
@@ -157,13 +175,13 @@ def _keep_for_undo(articles: list[Article], by: Import) -> None:
 
 
 def _new_sources(
-    drafts: Collection[Draft], known: Mapping[str, Source], sample: bool
+    drafts: Collection[Draft], known: Mapping[str, Source], sample: bool, by: Import | None
 ) -> dict[str, Source]:
     """A new outlet gets the site of its articles, if they have one and nobody else is on it."""
     sites: dict[str, set[str]] = defaultdict(set)
     for draft in drafts:
         if draft.source not in known:
-            sites[draft.source] |= {site_name(draft.url)[:255]} - {""}
+            sites[draft.source] |= {outlet_site(draft.url)} - {""}
     outlets_on = Counter(site for own in sites.values() for site in own)
     outlets_on.update(Source.known_as(list(outlets_on)).keys())
     new = [
@@ -171,6 +189,7 @@ def _new_sources(
             name=name,
             site=min(own) if len(own) == 1 and outlets_on[min(own)] == 1 else "",
             is_sample=sample,
+            added_by=by,
         )
         for name, own in sorted(sites.items())
     ]

@@ -1,29 +1,21 @@
 """Writes every article with its event and storyline, in a form that imports again."""
 
-import csv
-import io
 import json
-import re
 from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime
-from itertools import islice
 from operator import attrgetter
 from typing import Protocol
 
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
-from crawl.imports import FIELD_NAMES
+from crawl import cells
+from crawl.imports.headings import EXPORT_COLUMNS, FIELD_NAMES
 from crawl.models import Article
 
-COLUMNS = (*FIELD_NAMES, "event", "storyline", "copy_of")
+COLUMNS = (*FIELD_NAMES, *EXPORT_COLUMNS)
 
 Row = dict[str, str | int | list[str] | None]
-
-# Where a spreadsheet would see a formula. One that splits at semicolons, as in Portugal and Brazil,
-# also starts a cell after each semicolon and line break, whatever the quotes say. There, a dash
-# with no call or pipe after it is left alone, as it opens many a line of dialogue.
-_FORMULA_START = re.compile(r'^(?=[=+@-])|(?<=[;\n])(?=[ "]*(?:=|[+@-][^;\n]*[(|]))')
 
 
 class Output(Protocol):
@@ -49,7 +41,7 @@ def rows(
     for article in articles.iterator(chunk_size=200):
         yield {
             "id": article.external_id or None,
-            "source": article.source.name,
+            "source": _source(article),
             "url": article.url,
             "title": article.title,
             "body": body(article),
@@ -74,13 +66,7 @@ def write_csv(rows: Iterable[Row], output: Output) -> None:
 
 
 def csv_chunks(rows: Iterable[Row]) -> Iterator[str]:
-    # Without a byte-order mark, Excel garbles every accent.
-    yield "\ufeff" + ",".join(COLUMNS) + "\r\n"
-    cells = ([_cell(row[column]) for column in COLUMNS] for row in rows)
-    while some := list(islice(cells, 200)):
-        chunk = io.StringIO()
-        csv.writer(chunk).writerows(some)
-        yield chunk.getvalue()
+    return cells.csv_chunks(COLUMNS, (map(row.get, COLUMNS) for row in rows))
 
 
 WRITERS = {"jsonl": write_jsonl, "csv": write_csv}
@@ -93,6 +79,7 @@ def _published(article: Article) -> str | None:
     return stated.isoformat() if stated else None
 
 
-def _cell(value: str | int | list[str] | None) -> str | int | None:
-    text = "|".join(value) if isinstance(value, list) else value
-    return _FORMULA_START.sub("'", text) if isinstance(text, str) else text
+def _source(article: Article) -> str:
+    """Where the outlet's name is part of what an article is known by, the name it came under."""
+    is_known_by_address = article.url and not article.external_id
+    return (not is_known_by_address and article.stated_source) or article.source.name

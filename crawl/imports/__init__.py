@@ -1,5 +1,8 @@
-from crawl.imports.fields import FIELD_NAMES
+"""Files to articles: `formats` finds records, `reading` makes drafts of them, `run` stores those."""
+
+from crawl.imports.headings import FIELD_NAMES
+from crawl.imports.options import Options
 from crawl.imports.report import Problem, Report
 from crawl.imports.run import import_file, import_files
 
-__all__ = ["FIELD_NAMES", "Problem", "Report", "import_file", "import_files"]
+__all__ = ["FIELD_NAMES", "Options", "Problem", "Report", "import_file", "import_files"]

@@ -1,8 +1,20 @@
+import reprlib
 from dataclasses import dataclass
+
+Record = dict[str, object]
+
+_short = reprlib.Repr()
+_short.maxstring = 60
+quoted = _short.repr
 
 
 class RowError(ValueError):
     """One row can't be used. The message says why."""
+
+    def __init__(self, reason: str, row: Record | str | None = None) -> None:
+        super().__init__(reason)
+        # What could be read of it: its fields, or else its text.
+        self.row = row
 
 
 class FileError(ValueError):
@@ -15,6 +27,7 @@ class Problem:
     reason: str
     # False for a warning: the row was taken, though perhaps not as its author meant.
     is_error: bool
+    row: Record | str | None = None
 
     def __str__(self) -> str:
         return f"{self.place}: {'' if self.is_error else 'warning: '}{self.reason}"
@@ -25,10 +38,14 @@ class Report:
     added: int = 0
     updated: int = 0
     unchanged: int = 0
+    # Erased or hidden, or from a removed outlet.
+    refused: int = 0
     # Rows that a later row of the same import repeats or replaces.
     repeated: int = 0
     rejected: int = 0
     unreadable_files: int = 0
+    # What `undo_import` takes.
+    number: int | None = None
 
     @property
     def ok(self) -> bool:
@@ -38,4 +55,4 @@ class Report:
         return (
             f"{self.added:,} added, {self.updated:,} updated, {self.unchanged:,} unchanged, "
             f"{self.repeated:,} repeated, {self.rejected:,} rejected"
-        )
+        ) + (f", {self.refused:,} kept out as removed" if self.refused else "")

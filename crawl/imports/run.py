@@ -1,27 +1,28 @@
 import logging
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import closing
-from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
 from django.db import transaction
+from django.db.models import F
+from django.utils import translation
 
-from crawl.dates import DateOrder
-from crawl.imports.fields import FIELD_NAMES, MAX_LENGTHS, field_name, read_draft
-from crawl.imports.jsonl import Record, read_records
-from crawl.imports.report import FileError, Problem, Report, RowError
+from crawl.drafts import Draft
+from crawl.imports.options import Options
+from crawl.imports.reading import Reader
+from crawl.imports.report import Problem, Report
 from crawl.imports.staging import Staging
-from crawl.models import Article
+from crawl.locks import Lock, lock
+from crawl.models import Article, Import, ImportState
 from crawl.signals import articles_changed, real_data_arriving
 from crawl.storing import store
 from crawl.text import plain_line
 
 logger = logging.getLogger(__name__)
 
-# What an export adds. An import has no use for them, and no need to say so.
-_EXPORTED_FIELDS = ("event", "storyline", "copy_of")
-_MAX_FIELDS_NAMED = 50
+# Held while the command stores rows, so an unfinished import found under it has been stopped.
+_COMMAND_LOCK = "import"
 
 
 def import_file(path: Path, *, sample: bool = False) -> Report:
@@ -30,73 +31,71 @@ def import_file(path: Path, *, sample: bool = False) -> Report:
 
 def import_files(
     paths: Iterable[Path],
+    options: Options | None = None,
     *,
     sample: bool = False,
-    default_source: str = "",
-    date_order: DateOrder | None = None,
     on_problem: Callable[[Problem], None] = logger.warning,
 ) -> Report:
     """Stores the good rows of the files, and hands each problem to `on_problem`."""
-    report = Report()
-    with closing(Staging()) as staging:
-        reader = _Reader(staging, report, default_source, date_order, on_problem)
+    paths = list(paths)
+    with closing(Staging()) as staging, translation.override(None):
+        reader = Reader(staging, options or Options(), on_problem)
         for path in paths:
-            reader.read(path)
-        for number, batch in enumerate(staging.batches()):
-            if number == 0 and not sample:
-                real_data_arriving.send(Article)
-            stored = store(batch, sample=sample)
-            report.added += stored.added
-            report.updated += stored.updated
-            report.unchanged += stored.unchanged
+            reader.read(str(path), partial(path.open, "rb"))
+        report = reader.report
+        if sample:
+            report.added = sum(store(batch, sample=True).added for batch in staging.batches())
+        elif staging.rows:
+            real_data_arriving.send(Article)
+            with lock(_COMMAND_LOCK):
+                _store_all(staging, title_of(path.name for path in paths), report)
     if report.added or report.updated:
-        transaction.on_commit(partial(articles_changed.send, Article))
+        announce_changes()
     return report
 
 
-@dataclass
-class _Reader:
-    staging: Staging
-    report: Report
-    default_source: str
-    date_order: DateOrder | None
-    on_problem: Callable[[Problem], None]
-    named_fields: set[str] = field(default_factory=lambda: {*FIELD_NAMES, *_EXPORTED_FIELDS})
+def lock_of(record: Import) -> Lock:
+    return lock(f"import-{record.pk}" if record.is_upload else _COMMAND_LOCK)
 
-    def read(self, path: Path) -> None:
-        name = plain_line(str(path))
-        # Naming the source after the file keeps two files' ids apart.
-        stem = Path(path.name.removesuffix(".gz")).stem
-        source = plain_line((self.default_source or stem)[: MAX_LENGTHS["source"]]) or "?"
-        number = 0
-        try:
-            for number, record in read_records(path):
-                place = f"{name}, line {number}"
-                try:
-                    self._stage(place, record, source)
-                except RowError as error:
-                    self.report.rejected += 1
-                    self.on_problem(Problem(place, str(error), is_error=True))
-            if not number:
-                self._warn(name, "holds no rows")
-        except FileError as error:
-            self.report.unreadable_files += 1
-            self.on_problem(Problem(name, str(error), is_error=True))
 
-    def _stage(self, place: str, record: Record | RowError, source: str) -> None:
-        if isinstance(record, RowError):
-            raise record
-        warn = partial(self._warn, place)
-        for name in map(field_name, record):
-            if name not in self.named_fields and len(self.named_fields) < _MAX_FIELDS_NAMED:
-                self.named_fields.add(name)
-                warn(f"field {name[:60]!r} is ignored; the fields are {', '.join(FIELD_NAMES)}")
-        draft = read_draft(record, default_source=source, date_order=self.date_order, warn=warn)
-        if earlier := self.staging.put(place, draft):
-            self.report.repeated += 1
-            if earlier.draft != draft:
-                shared = "id" if draft.external_id else "address" if draft.url else "text"
-                warn(f"replaces {earlier.place}, which has the same {shared}")
+def title_of(file_names: Iterable[str]) -> str:
+    names = plain_line(", ".join(file_names))
+    return names if len(names) <= 200 else names[:199] + "…"
 
-    def _warn(self, place: str, reason: str) -> None:
-        self.on_problem(Problem(place, reason, is_error=False))
+
+def announce_changes() -> None:
+    transaction.on_commit(partial(articles_changed.send, Article))
+
+
+@transaction.atomic
+def store_counted(batch: Mapping[str, Draft], record: Import) -> None:
+    stored = store(batch, by=record)
+    Import.objects.filter(pk=record.pk).update(
+        added=F("added") + stored.added,
+        updated=F("updated") + stored.updated,
+        unchanged=F("unchanged") + stored.unchanged,
+        refused=F("refused") + stored.refused,
+    )
+
+
+def finish(record: Import) -> None:
+    """An undo that was asked for meanwhile still stands."""
+    Import.objects.filter(pk=record.pk, state=ImportState.STORING).update(state=ImportState.DONE)
+
+
+def _store_all(staging: Staging, name: str, report: Report) -> None:
+    """Takes up a stopped import of the same rows, so that one undo covers both runs."""
+    same = {"fingerprint": staging.fingerprint, "state": ImportState.STORING}
+    record = Import.objects.filter(**same).first() or Import(name=name, **same)
+    record.rows, record.repeated, record.rejected = staging.rows, report.repeated, report.rejected
+    record.unchanged = record.refused = 0
+    record.save()
+    for batch in staging.batches():
+        store_counted(batch, record)
+    record.refresh_from_db()
+    record.unchanged = max(0, record.rows - record.added - record.updated - record.refused)
+    record.save(update_fields=["unchanged"])
+    finish(record)
+    report.added, report.updated = record.added, record.updated
+    report.unchanged, report.refused = record.unchanged, record.refused
+    report.number = record.pk

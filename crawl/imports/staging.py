@@ -1,3 +1,4 @@
+import hashlib
 import pickle
 import sqlite3
 from collections.abc import Iterator
@@ -6,7 +7,7 @@ from typing import NamedTuple
 from crawl.drafts import Draft
 
 # Batches stay short, so that other writers get their turn, and small however long the texts.
-BATCH_ROWS = 900
+BATCH_ROWS = 4000
 BATCH_BYTES = 8_000_000
 
 
@@ -24,28 +25,45 @@ class Staging:
     def __init__(self) -> None:
         # With no name, SQLite uses a private file that goes with the process, even on a kill.
         self._db = sqlite3.connect("")
-        self._db.execute("CREATE TABLE staged (identity TEXT UNIQUE, place TEXT, draft BLOB)")
+        self._db.execute(
+            "CREATE TABLE staged (identity TEXT UNIQUE, has_id INTEGER, place TEXT, draft BLOB)"
+        )
+        self._digest = hashlib.blake2b(digest_size=16)
+        self.rows = 0
+
+    @property
+    def fingerprint(self) -> str:
+        return self._digest.hexdigest()
+
+    def get(self, identity: str) -> Staged | None:
+        query = "SELECT place, draft FROM staged WHERE identity = ?"
+        found = self._db.execute(query, [identity]).fetchone()
+        return Staged(found[0], pickle.loads(found[1])) if found else None
 
     def put(self, place: str, draft: Draft) -> Staged | None:
         """Returns the earlier version, if this one replaces any."""
         identity = draft.identity()
-        earlier = self._db.execute(
-            "SELECT place, draft FROM staged WHERE identity = ?", [identity]
-        ).fetchone()
-        self._db.execute(
-            "REPLACE INTO staged VALUES (?, ?, ?)", [identity, place, pickle.dumps(draft)]
-        )
-        return Staged(earlier[0], pickle.loads(earlier[1])) if earlier else None
+        self._digest.update(identity.encode())
+        row = (identity, bool(draft.external_id), place, pickle.dumps(draft))
+        if self._db.execute("INSERT OR IGNORE INTO staged VALUES (?, ?, ?, ?)", row).rowcount:
+            self.rows += 1
+            return None
+        earlier = self.get(identity)
+        self._db.execute("REPLACE INTO staged VALUES (?, ?, ?, ?)", row)
+        return earlier
 
     def batches(self) -> Iterator[dict[str, Draft]]:
+        """Rows without an id come first, or a row with one at their address would absorb them."""
         batch: dict[str, Draft] = {}
         size = 0
-        for identity, data in self._db.execute("SELECT identity, draft FROM staged ORDER BY rowid"):
-            batch[identity] = pickle.loads(data)
-            size += len(data)
-            if len(batch) >= BATCH_ROWS or size >= BATCH_BYTES:
-                yield batch
-                batch, size = {}, 0
+        query = "SELECT identity, draft FROM staged WHERE has_id = ? ORDER BY rowid"
+        for has_id in (False, True):
+            for identity, data in self._db.execute(query, [has_id]):
+                batch[identity] = pickle.loads(data)
+                size += len(data)
+                if len(batch) >= BATCH_ROWS or size >= BATCH_BYTES:
+                    yield batch
+                    batch, size = {}, 0
         if batch:
             yield batch
 

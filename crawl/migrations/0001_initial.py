@@ -1,12 +1,15 @@
 import django.db.models.deletion
 import django.utils.timezone
+from django.conf import settings
 from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
     initial = True
 
-    dependencies = []
+    dependencies = [
+        migrations.swappable_dependency(settings.AUTH_USER_MODEL),
+    ]
 
     operations = [
         migrations.CreateModel(
@@ -95,18 +98,6 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name="Import",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("created", models.DateTimeField(default=django.utils.timezone.now)),
-            ],
-        ),
-        migrations.CreateModel(
             name="Outage",
             fields=[
                 (
@@ -135,21 +126,6 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name="Source",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("name", models.CharField(max_length=200, unique=True)),
-                ("site", models.CharField(blank=True, db_index=True, max_length=255)),
-                ("is_sample", models.BooleanField(default=False)),
-                ("is_blocked", models.BooleanField(default=False)),
-            ],
-        ),
-        migrations.CreateModel(
             name="Tombstone",
             fields=[
                 (
@@ -161,8 +137,6 @@ class Migration(migrations.Migration):
                 ("identity", models.CharField(max_length=32, unique=True)),
                 ("address_hash", models.CharField(blank=True, db_index=True, max_length=32)),
                 ("created", models.DateTimeField(default=django.utils.timezone.now)),
-                ("former_pk", models.BigIntegerField(blank=True, null=True)),
-                ("content", models.JSONField(blank=True, null=True)),
             ],
         ),
         migrations.CreateModel(
@@ -226,6 +200,57 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="gaps",
                         to="crawl.feed",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Import",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=200)),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("receiving", "Arriving"),
+                            ("reading", "Being read"),
+                            ("preview", "Waiting for your go-ahead"),
+                            ("failed", "Could not be read"),
+                            ("storing", "Not finished"),
+                            ("done", "Done"),
+                            ("undoing", "Being undone"),
+                            ("undone", "Undone"),
+                        ],
+                        max_length=9,
+                    ),
+                ),
+                ("created", models.DateTimeField(default=django.utils.timezone.now)),
+                ("fingerprint", models.CharField(blank=True, max_length=32)),
+                ("is_upload", models.BooleanField(default=False)),
+                ("language", models.CharField(blank=True, max_length=10)),
+                ("options", models.JSONField(blank=True, default=dict)),
+                ("readings", models.PositiveSmallIntegerField(default=0)),
+                ("rows", models.PositiveIntegerField(default=0)),
+                ("added", models.PositiveIntegerField(default=0)),
+                ("updated", models.PositiveIntegerField(default=0)),
+                ("unchanged", models.PositiveIntegerField(default=0)),
+                ("refused", models.PositiveIntegerField(default=0)),
+                ("repeated", models.PositiveIntegerField(default=0)),
+                ("rejected", models.PositiveIntegerField(default=0)),
+                (
+                    "editor",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
                     ),
                 ),
             ],
@@ -295,6 +320,31 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Source",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=200, unique=True)),
+                ("site", models.CharField(blank=True, db_index=True, max_length=255)),
+                ("is_sample", models.BooleanField(default=False)),
+                ("is_blocked", models.BooleanField(default=False)),
+                (
+                    "added_by",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="sources",
+                        to="crawl.import",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="OutletRedirect",
             fields=[
                 ("id", models.PositiveBigIntegerField(primary_key=True, serialize=False)),
@@ -348,6 +398,71 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="UploadBatch",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("drafts", models.TextField()),
+                (
+                    "upload",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="batches",
+                        to="crawl.import",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="UploadPart",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("file_number", models.PositiveSmallIntegerField()),
+                ("file_name", models.CharField(max_length=255)),
+                ("data", models.BinaryField()),
+                (
+                    "upload",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="parts",
+                        to="crawl.import",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="UploadProblem",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("place", models.TextField()),
+                ("reason", models.TextField()),
+                ("is_error", models.BooleanField()),
+                ("row", models.TextField(blank=True)),
+                (
+                    "upload",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="problems",
+                        to="crawl.import",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Overwritten",
             fields=[
                 (
@@ -356,7 +471,9 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
+                ("created", models.DateTimeField(default=django.utils.timezone.now)),
                 ("content", models.JSONField()),
+                ("published", models.DateTimeField()),
                 (
                     "article",
                     models.ForeignKey(
@@ -424,6 +541,12 @@ class Migration(migrations.Migration):
                     models.UniqueConstraint(fields=("feed", "identity"), name="sighted_once")
                 ],
             },
+        ),
+        migrations.AddIndex(
+            model_name="article",
+            index=models.Index(
+                condition=models.Q(("is_pruned", False)), fields=["published"], name="unpruned"
+            ),
         ),
         migrations.AddConstraint(
             model_name="article",

@@ -9,7 +9,14 @@ from crawl.models.articles import (
 )
 from crawl.models.feeds import Feed, FeedGap, Outage, OutletRedirect, Sighting, WantedText
 from crawl.models.hosts import HostTurn, RobotsFile
-from crawl.models.imports import Import, Overwritten
+from crawl.models.imports import (
+    Import,
+    ImportState,
+    Overwritten,
+    UploadBatch,
+    UploadPart,
+    UploadProblem,
+)
 from crawl.models.pages import Crawl, Page
 
 __all__ = [
@@ -21,6 +28,7 @@ __all__ = [
     "FeedGap",
     "HostTurn",
     "Import",
+    "ImportState",
     "Outage",
     "OutletRedirect",
     "Overwritten",
@@ -31,5 +39,8 @@ __all__ = [
     "Source",
     "SourceAlias",
     "Tombstone",
+    "UploadBatch",
+    "UploadPart",
+    "UploadProblem",
     "WantedText",
 ]

@@ -15,6 +15,9 @@ class Source(models.Model):
     is_sample = models.BooleanField(default=False)
     # A removed outlet stays as a name that takes no articles.
     is_blocked = models.BooleanField(default=False)
+    added_by = models.ForeignKey(
+        "crawl.Import", models.SET_NULL, null=True, blank=True, related_name="sources"
+    )
 
     def __str__(self) -> str:
         return self.name
@@ -69,7 +72,7 @@ class Article(models.Model):
     address_hash = models.CharField(max_length=32, blank=True, db_index=True)
     title = models.TextField(blank=True)
     body = models.TextField(blank=True)
-    # Retention emptied the body, and it stays empty.
+    # Retention cut the body, and it stays cut.
     is_pruned = models.BooleanField(default=False)
     published = models.DateTimeField(db_index=True)
     date_precision = models.CharField(
@@ -88,6 +91,9 @@ class Article(models.Model):
     )
 
     class Meta:
+        indexes = [
+            models.Index(name="unpruned", fields=["published"], condition=Q(is_pruned=False))
+        ]
         constraints = [
             models.CheckConstraint(
                 name="article_has_text", condition=~Q(title="", body="", is_pruned=False)
@@ -136,9 +142,6 @@ class Tombstone(models.Model):
     identity = models.CharField(max_length=32, unique=True)
     address_hash = models.CharField(max_length=32, blank=True, db_index=True)
     created = models.DateTimeField(default=timezone.now)
-    # What it takes to bring a hidden article back. An erased one has neither.
-    former_pk = models.BigIntegerField(null=True, blank=True)
-    content = models.JSONField(null=True, blank=True)
 
     def __str__(self) -> str:
         return self.identity

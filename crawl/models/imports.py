@@ -1,16 +1,57 @@
+from django.conf import settings
 from django.db import models
 from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from crawl.models.articles import Article
+
+
+class ImportState(models.TextChoices):
+    RECEIVING = "receiving", pgettext_lazy("import", "Arriving")
+    READING = "reading", pgettext_lazy("import", "Being read")
+    PREVIEW = "preview", _("Waiting for your go-ahead")
+    FAILED = "failed", pgettext_lazy("import", "Could not be read")
+    STORING = "storing", pgettext_lazy("import", "Not finished")
+    DONE = "done", pgettext_lazy("import", "Done")
+    UNDOING = "undoing", pgettext_lazy("import", "Being undone")
+    UNDONE = "undone", pgettext_lazy("import", "Undone")
 
 
 class Import(models.Model):
     """One run of the command, or one upload."""
 
+    name = models.CharField(max_length=200)
+    state = models.CharField(max_length=9, choices=ImportState)
     created = models.DateTimeField(default=timezone.now)
+    # Of the command's rows, by which a stopped import is taken up again.
+    fingerprint = models.CharField(max_length=32, blank=True)
+
+    is_upload = models.BooleanField(default=False)
+    editor = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+"
+    )
+    # The language that its problems are told in.
+    language = models.CharField(max_length=10, blank=True)
+    options = models.JSONField(default=dict, blank=True)
+    # How often reading has begun. A file that kills its worker is not tried for ever.
+    readings = models.PositiveSmallIntegerField(default=0)
+
+    # Usable rows, each article once. The next four add up to it in the end.
+    rows = models.PositiveIntegerField(default=0)
+    added = models.PositiveIntegerField(default=0)
+    updated = models.PositiveIntegerField(default=0)
+    unchanged = models.PositiveIntegerField(default=0)
+    refused = models.PositiveIntegerField(default=0)
+    repeated = models.PositiveIntegerField(default=0)
+    rejected = models.PositiveIntegerField(default=0)
 
     def __str__(self) -> str:
-        return f"import {self.pk}"
+        return self.name
+
+    @property
+    def rows_done(self) -> int:
+        return self.added + self.updated + self.unchanged + self.refused
 
 
 class Overwritten(models.Model):
@@ -18,12 +59,49 @@ class Overwritten(models.Model):
 
     by = models.ForeignKey(Import, models.CASCADE, related_name="overwritten")
     article = models.ForeignKey(Article, models.CASCADE, related_name="overwritten")
-    written_by = models.ForeignKey(Import, models.SET_NULL, null=True, related_name="+")
-    # A draft's fields.
+    created = models.DateTimeField(default=timezone.now)
+    # A draft's fields, and what the article had besides.
     content = models.JSONField()
+    published = models.DateTimeField()
+    written_by = models.ForeignKey(Import, models.SET_NULL, null=True, related_name="+")
 
     class Meta:
         constraints = [models.UniqueConstraint(name="overwritten_once", fields=["by", "article"])]
 
     def __str__(self) -> str:
         return f"article {self.article_id} before import {self.by_id}"
+
+
+class UploadPart(models.Model):
+    """A piece of an uploaded file, here because the worker may be on another machine."""
+
+    upload = models.ForeignKey(Import, models.CASCADE, related_name="parts")
+    file_number = models.PositiveSmallIntegerField()
+    file_name = models.CharField(max_length=255)
+    data = models.BinaryField()
+
+    def __str__(self) -> str:
+        return self.file_name
+
+
+class UploadBatch(models.Model):
+    """Drafts that were read from an upload and wait to be stored."""
+
+    upload = models.ForeignKey(Import, models.CASCADE, related_name="batches")
+    # JSON as text, which neither database spends time on.
+    drafts = models.TextField()
+
+    def __str__(self) -> str:
+        return f"batch {self.pk}"
+
+
+class UploadProblem(models.Model):
+    upload = models.ForeignKey(Import, models.CASCADE, related_name="problems")
+    place = models.TextField()
+    reason = models.TextField()
+    is_error = models.BooleanField()
+    # A rejected row, as JSON in ASCII: it may hold characters that a database refuses.
+    row = models.TextField(blank=True)
+
+    def __str__(self) -> str:
+        return f"{self.place}: {self.reason}"

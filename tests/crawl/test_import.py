@@ -5,7 +5,7 @@ from datetime import UTC, date, datetime
 import pytest
 
 from crawl.imports import import_file, staging
-from crawl.imports.jsonl import MAX_LINE_LENGTH
+from crawl.imports.limits import MAX_RECORD_LENGTH
 from crawl.models import Article, Source
 from crawl.signals import articles_changed, real_data_arriving
 
@@ -63,7 +63,7 @@ def test_every_field_is_stored(run_import, saved):
         ({"title": "x", "published": "05/07/2025"}, "--date-order"),
         ({"title": "x", "tags": list(map(str, range(501)))}, "more than 500 tags"),
         ('{"title": "ação"}'.encode("latin-1"), "not UTF-8"),
-        pytest.param({"body": "x" * MAX_LINE_LENGTH}, "longer than 2,000,000", id="long"),
+        pytest.param({"body": "x" * MAX_RECORD_LENGTH}, "longer than 2,000,000", id="long"),
         pytest.param('{"a":' * 40 + "1" + "}" * 40, "nested", id="deep"),
         pytest.param('{"a":' * 100_000, "nested", id="very deep"),
     ],
@@ -148,7 +148,7 @@ def test_gzip_that_is_cut_short_keeps_what_could_be_read(run_import):
 
 @pytest.mark.parametrize(
     ("rows", "message"),
-    [([], "can't be read"), ([[ROW]], "is a JSON array"), ([""], "holds no rows")],
+    [([], "can't be read"), ([""], "holds no rows")],
 )
 def test_unusable_file_is_explained(run_import, rows, message):
     assert message in run_import(*rows).err

@@ -1,0 +1,155 @@
+"""Reads files into the staging area, and tells of every row that doesn't get there."""
+
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, suppress
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import IO
+
+from django.utils.translation import gettext as _
+
+from crawl.dates import DateOrder
+from crawl.drafts import Draft
+from crawl.imports import surveys
+from crawl.imports.fields import MAX_LENGTHS, read_draft
+from crawl.imports.files import File, unpacked
+from crawl.imports.formats import read_records
+from crawl.imports.formats.records import Context
+from crawl.imports.limits import MAX_UNPACKED_BYTES
+from crawl.imports.options import Options
+from crawl.imports.report import FileError, Problem, Record, Report, RowError
+from crawl.imports.staging import Staging
+from crawl.text import plain_line
+
+REJECTED_MARK = ".rejected"
+
+
+@dataclass
+class Reader:
+    staging: Staging
+    options: Options
+    on_problem: Callable[[Problem], None]
+    # Called before each row. It may raise FileError.
+    on_row: Callable[[], None] = lambda: None
+    max_unpacked: int = MAX_UNPACKED_BYTES
+    report: Report = field(default_factory=Report)
+    sources_named_after_files: set[str] = field(default_factory=set)
+
+    def read(self, name: str, opener: Callable[[], AbstractContextManager[IO[bytes]]]) -> None:
+        name = plain_line(name)
+        try:
+            with opener() as stream, unpacked(name, stream, self.max_unpacked) as file:
+                _FileReader(self, file).read()
+        except FileError as error:
+            self._give_up(name, str(error))
+        except UnicodeError as error:
+            self._give_up(name, _("can't be decoded (%s); check --encoding") % error)
+        except OSError as error:
+            self._give_up(name, _("can't be read: %s") % error.strerror)
+
+    def _give_up(self, name: str, reason: str) -> None:
+        self.report.unreadable_files += 1
+        self.on_problem(Problem(name, reason, is_error=True))
+
+
+class _FileReader:
+    def __init__(self, reader: Reader, file: File) -> None:
+        self._reader = reader
+        self._file = file
+        self._options = reader.options
+        self._context = Context(reader.options, self._warn)
+        self._number = 0
+
+    def read(self) -> None:
+        is_empty = True
+        for self._number, record in read_records(self._file, self._context):
+            is_empty = False
+            self._reader.on_row()
+            if isinstance(record, RowError):
+                self._reject(record, record.row)
+                continue
+            try:
+                self._stage(self._draft(record))
+            except RowError as error:
+                self._reject(error, record)
+        if self._file.damage:
+            raise self._file.damage
+        if is_empty:
+            self._warn(0, _("holds no rows"))
+
+    def _draft(self, record: Record) -> Draft:
+        return read_draft(
+            record,
+            default_source=lambda: self._source,
+            date_order=self._date_order,
+            warn=lambda reason: self._warn(self._number, reason),
+        )
+
+    def _stage(self, draft: Draft) -> None:
+        if earlier := self._reader.staging.put(self._place(self._number), draft):
+            self._reader.report.repeated += 1
+            if earlier.draft != draft:
+                shared = "id" if draft.external_id else "url" if draft.url else "body"
+                self._warn(
+                    self._number,
+                    _("replaces %(place)s, which has the same %(field)s")
+                    % {"place": earlier.place, "field": shared},
+                )
+
+    def _reject(self, error: RowError, row: Record | str | None) -> None:
+        if isinstance(row, dict) and not (row.get("source") or row.get("url")):
+            # Mended in a file of another name, its id must still belong to this source.
+            row = row | {"source": self._source}
+        self._reader.report.rejected += 1
+        self._reader.on_problem(Problem(self._place(self._number), str(error), True, row))
+
+    def _warn(self, number: int, reason: str) -> None:
+        self._reader.on_problem(Problem(self._place(number), reason, is_error=False))
+
+    def _place(self, number: int) -> str:
+        return f"{self._file.name}, {self._context.unit % number}" if number else self._file.name
+
+    def _date_order(self, text: str) -> DateOrder | None:
+        if self._options.date_order or not surveys.YEAR_LAST.match(text):
+            return self._options.date_order
+        return self._surveyed_order
+
+    @cached_property
+    def _surveyed_order(self) -> DateOrder | None:
+        return surveys.date_order(self._records_again())
+
+    @cached_property
+    def _source(self) -> str:
+        """Rows that name no outlet are filed under the file's name, which keeps ids apart."""
+        longest = MAX_LENGTHS["source"]
+        if chosen := plain_line(self._options.source[:longest]):
+            return chosen
+        stem = plain_line(self._file.path.stem.removesuffix(REJECTED_MARK)[: longest - 10]) or "?"
+        name = self._name_of_own(stem)
+        if name != stem:
+            reason = _(
+                "its ids stand for other articles in an earlier file of this name, so its source "
+                "is “%(name)s”; to replace those instead, use --source “%(stem)s”"
+            )
+            self._warn(0, reason % {"name": name, "stem": stem})
+        self._reader.sources_named_after_files.add(name)
+        return name
+
+    def _name_of_own(self, stem: str) -> str:
+        """Many a file is called `export.csv`. Only its text shows which earlier one it edits."""
+        without_clash = []
+        for name in surveys.names_after(stem):
+            if not surveys.is_in_use(name, self._reader.sources_named_after_files):
+                break
+            share = surveys.likeness(name, self._records_again(), self._reader.staging)
+            if share is None:
+                without_clash.append(name)
+            elif share >= 0.5:
+                return name
+        return [*without_clash, name][0]
+
+    def _records_again(self) -> Iterator[Record]:
+        with suppress(FileError):
+            for _number, record in read_records(self._file, Context(self._options)):
+                if not isinstance(record, RowError):
+                    yield record

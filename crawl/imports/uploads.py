@@ -1,0 +1,145 @@
+"""An upload's way through the database: parts, then batches of drafts, then articles."""
+
+import json
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from functools import partial
+from tempfile import TemporaryFile
+from typing import IO
+
+from django.core.files.uploadedfile import UploadedFile
+from django.db import transaction
+from django.utils import translation
+from django.utils.translation import gettext as _
+
+from crawl.drafts import Draft
+from crawl.imports.limits import MAX_UPLOAD_ROWS, MAX_UPLOAD_UNPACKED_BYTES
+from crawl.imports.options import Options
+from crawl.imports.reading import Reader
+from crawl.imports.report import FileError, Problem
+from crawl.imports.run import announce_changes, finish, store_counted
+from crawl.imports.staging import Staging
+from crawl.models import Article, Import, ImportState, UploadBatch, UploadProblem
+from crawl.signals import real_data_arriving
+from crawl.text import plain_line
+
+_PART_BYTES = 1 << 20
+_MAX_WARNINGS = 200
+_MAX_READINGS = 3
+# Well within a task's time.
+_READING_SECONDS = 240
+# Between transactions, so that the site's own writes get their turn on SQLite.
+_PAUSE_SECONDS = 0.15
+
+
+def receive(upload: Import, files: Sequence[UploadedFile]) -> None:
+    for number, file in enumerate(files):
+        name = plain_line(file.name or "")[-255:]
+        file.seek(0)
+        while data := file.read(_PART_BYTES):
+            upload.parts.create(file_number=number, file_name=name, data=data)
+
+
+def read(upload: Import) -> None:
+    """Leaves the usable rows as batches and the others as problems. Stores no article."""
+    this = Import.objects.filter(pk=upload.pk)
+    if upload.readings >= _MAX_READINGS:
+        this.update(state=ImportState.FAILED)
+        return
+    this.update(readings=upload.readings + 1, rows=0)
+    upload.batches.all().delete()
+    upload.problems.all().delete()
+    log = _Log(upload)
+    with closing(Staging()) as staging, translation.override(upload.language):
+        options = Options(**upload.options)
+        reader = Reader(staging, options, log.add, log.count_row, MAX_UPLOAD_UNPACKED_BYTES)
+        files = upload.parts.values_list("file_number", "file_name").distinct()
+        for number, name in files.order_by("file_number"):
+            reader.read(name, partial(_assembled, upload, number))
+        log.flush()
+        for batch in () if log.is_over_limit else staging.batches():
+            drafts = {identity: draft.as_json() for identity, draft in batch.items()}
+            upload.batches.create(drafts=json.dumps(drafts, ensure_ascii=False))
+        this.update(
+            state=ImportState.PREVIEW,
+            rows=0 if log.is_over_limit else staging.rows,
+            repeated=reader.report.repeated,
+            rejected=reader.report.rejected,
+        )
+
+
+def drafts_in(batch: UploadBatch) -> dict[str, Draft]:
+    return {identity: Draft.from_json(row) for identity, row in json.loads(batch.drafts).items()}
+
+
+def store_until(upload: Import, deadline: float) -> bool:
+    """Says whether all is stored. A batch leaves in the transaction that stores it."""
+    upload.parts.all().delete()
+    real_data_arriving.send(Article)
+    while batch := upload.batches.order_by("pk").first():
+        drafts = drafts_in(batch)
+        with transaction.atomic():
+            store_counted(drafts, upload)
+            batch.delete()
+        if upload.batches.exists():
+            if time.monotonic() >= deadline:
+                return False
+            time.sleep(_PAUSE_SECONDS)
+    finish(upload)
+    announce_changes()
+    return True
+
+
+def rejected_rows(upload: Import) -> Iterator[Problem]:
+    for problem in upload.problems.exclude(row="").order_by("pk").iterator(chunk_size=100):
+        yield Problem(problem.place, problem.reason, is_error=True, row=json.loads(problem.row))
+
+
+@contextmanager
+def _assembled(upload: Import, file_number: int) -> Iterator[IO[bytes]]:
+    parts = upload.parts.filter(file_number=file_number).order_by("pk")
+    with TemporaryFile() as file:
+        file.writelines(parts.values_list("data", flat=True).iterator(chunk_size=4))
+        yield file
+
+
+class _Log:
+    """Writes down problems and progress as an upload is read, and stops one that is too big."""
+
+    def __init__(self, upload: Import) -> None:
+        self._upload = upload
+        self._waiting: list[UploadProblem] = []
+        self._waiting_length = self._warnings = self._rows = 0
+        self._deadline = time.monotonic() + _READING_SECONDS
+        self.is_over_limit = False
+
+    def add(self, problem: Problem) -> None:
+        self._warnings += not problem.is_error
+        if not problem.is_error and self._warnings > _MAX_WARNINGS:
+            return
+        row = json.dumps(problem.row) if problem.row else ""
+        self._waiting.append(
+            UploadProblem(
+                upload=self._upload,
+                place=problem.place,
+                reason=plain_line(problem.reason),
+                is_error=problem.is_error,
+                row=row,
+            )
+        )
+        self._waiting_length += len(row) + len(problem.reason)
+        if self._waiting_length > _PART_BYTES:
+            self.flush()
+
+    def count_row(self) -> None:
+        self._rows += 1
+        if self._rows > MAX_UPLOAD_ROWS or time.monotonic() > self._deadline:
+            self.is_over_limit = True
+            raise FileError(_("has too many rows for an upload; split it, or use import_articles"))
+        if self._rows % 5000 == 0:
+            Import.objects.filter(pk=self._upload.pk).update(rows=self._rows)
+
+    def flush(self) -> None:
+        UploadProblem.objects.bulk_create(self._waiting)
+        self._waiting, self._waiting_length = [], 0

@@ -1,0 +1,1 @@
+from tests.crawl.conftest import run_import  # noqa: F401
