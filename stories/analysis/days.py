@@ -12,7 +12,7 @@ from stories.analysis.corrections.grouping import corrected, corrected_labels
 from stories.analysis.events import store_events
 from stories.analysis.regrouping import regroup
 from stories.analysis.runs import Run
-from stories.analysis.threads import thread_new_events
+from stories.analysis.threads import thread_if_worthwhile, thread_new_events
 from stories.analysis.weights import model_in_use
 from stories.models import FormerPlace, PendingDay
 
@@ -34,11 +34,11 @@ def work_through_days(run: Run) -> None:
         if window:
             regrouping = regroup(day, window, corrected_labels(window, labels), pending)
             store_events(corrected(regrouping, window), window, sections)
-            thread_new_events()
+            thread_if_worthwhile()
         PendingDay.objects.filter(day=day).delete()
         pending.remove(day)
         run.done(1)
-    thread_new_events()  # Those that editors have split off.
+    thread_new_events()
     addresses.hand_back_ids()
 
 

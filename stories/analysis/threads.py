@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 from django.db import transaction
+from django.db.models import Count, Max, Min
 
 from dedup.arrays import codes
 from dedup.chains.threading import HORIZON_DAYS, LONERS, UNTHREADED, thread
@@ -17,6 +18,9 @@ from stories.analysis.corrections import choices, threading
 from stories.analysis.horizon import StoredEvent, horizon_of, load
 from stories.analysis.rows import chunks
 from stories.models import DuplicateGroup, EventTerms, Storyline
+
+_EVENTS_AT_ONCE = 200
+_HOURS_AT_ONCE = 7 * 24
 
 
 @dataclass(eq=False)
@@ -32,6 +36,15 @@ class _Thread:
     @property
     def events(self) -> list[int]:
         return [event.pk for event in self.new]
+
+
+def thread_if_worthwhile() -> None:
+    """Loading a horizon costs as much for a few events as for many, so quiet days go together."""
+    waiting = EventTerms.objects.filter(threaded=False).aggregate(
+        count=Count("pk"), hours=Max("hour") - Min("hour")
+    )
+    if waiting["count"] >= _EVENTS_AT_ONCE or (waiting["hours"] or 0) >= _HOURS_AT_ONCE:
+        thread_new_events()
 
 
 def thread_new_events() -> None:

@@ -79,8 +79,8 @@ def get_reasons(request: HttpRequest, ids: Path[ArticlePair]) -> reasons.Reasons
     """Why two articles were joined or kept apart.
 
     `verdict` is copy, alike or through_others for one event, and not_a_report, far_apart, unalike
-    or outvoted for two. `score` is the probability that they report one happening, or null if
-    they are too far apart in time to be compared.
+    or outvoted for two. It is corrected where an editor has decided. `score` is the probability
+    that they report one happening, or null if they are too far apart in time to be compared.
 
     An unknown article gives 404, one that is waiting for the analysis 409, and the same twice 422.
     """
