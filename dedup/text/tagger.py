@@ -6,6 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from dedup.text.lexicon import Lexicon
 from dedup.text.words import Tag
 
 _TAGS = {
@@ -50,12 +51,27 @@ class Tagger:
         pipeline.vocab.lex_attr_getters = {key: getters[key] for key in read}
         return pipeline
 
+    @cached_property
+    def _lexicon(self) -> Lexicon:
+        return Lexicon.load(self.folder.name)
+
     def tags(self, forms: list[str]) -> list[Tag]:
-        docs = self._run(([form] for form in forms), disable=["ner"])
-        return [_TAGS.get(doc[0].pos_, Tag.OTHER) for doc in docs]
+        known = self._lexicon.tags
+        asked = iter(self.ask_tags([form for form in forms if form not in known]))
+        return [Tag(known[form]) if form in known else next(asked) for form in forms]
 
     def name_types(self, names: list[tuple[str, ...]]) -> list[tuple[NameType, int]]:
         """For each name its type, and the word at which it starts: after "Presidente", say."""
+        known = [self._lexicon.name_types.get(" ".join(name)) for name in names]
+        new = [name for name, of in zip(names, known, strict=True) if of is None]
+        asked = iter(self.ask_name_types(new))
+        return [next(asked) if of is None else (NameType(of), 0) for of in known]
+
+    def ask_tags(self, forms: list[str]) -> list[Tag]:
+        docs = self._run(([form] for form in forms), disable=["ner"])
+        return [_TAGS.get(doc[0].pos_, Tag.OTHER) for doc in docs]
+
+    def ask_name_types(self, names: list[tuple[str, ...]]) -> list[tuple[NameType, int]]:
         others = [name for name in self.pipeline.pipe_names if name != "ner"]
         found = []
         for doc in self._run(map(list, names), disable=others):

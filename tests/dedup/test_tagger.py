@@ -6,7 +6,9 @@ import spacy
 from dedup.keywords.candidates import unpack_keywords
 from dedup.terms.extraction import extract
 from dedup.terms.record import Text
-from dedup.text import downloads
+from dedup.text import downloads, lexicon
+from dedup.text.tagger import Tagger
+from dedup.weights.lexicons import lexicon_of
 
 
 @pytest.fixture
@@ -31,3 +33,17 @@ def test_a_pipeline_gives_all_four_kinds_of_keyword_and_names_the_version(pipeli
         ("words", "ponte"),
     }
     assert terms.version.endswith("rules-1.0")
+
+
+def test_a_lexicon_answers_as_its_pipeline_does_without_asking_it(pipeline, tmp_path, monkeypatch):
+    monkeypatch.setattr(lexicon, "WEIGHTS", tmp_path)
+    forms, names = ["ponte", "visitou", "Romana"], [("Irene", "Salgueiro"), ("Ponte",)]
+    tagger = Tagger(downloads.find("pt"))
+    expected = tagger.tags(forms), tagger.name_types(names)
+    lexicon_of(tagger, ["ponte", "romana"]).save("rules-1.0")
+
+    tagger, asked = Tagger(downloads.find("pt")), []
+    ask = tagger.ask_tags
+    tagger.ask_tags = lambda forms: asked.extend(forms) or ask(forms)
+    assert (tagger.tags(forms), tagger.name_types(names)) == expected
+    assert asked == ["visitou"]
