@@ -29,6 +29,10 @@ if environment.flag("HTTPS"):
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
     SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = LANGUAGE_COOKIE_SECURE = True
     SECURE_HSTS_SECONDS = 30 * 24 * 3600
+    SECURE_SSL_REDIRECT = True
+    SECURE_REDIRECT_EXEMPT = ["^healthz$"]
+    # HSTS for subdomains, and in browsers' preload lists, is for the domain's owner to choose.
+    SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 
 INSTALLED_APPS = [
     "newsbrowser",
@@ -86,6 +90,10 @@ WHITENOISE_USE_FINDERS = True
 
 DATABASES = {"default": environment.database("DATABASE_URL", DATA_DIR / "newsbrowser.sqlite3")}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+BACKUP_DIR = Path(environment.text("BACKUP_DIR") or DATA_DIR / "backups").expanduser().resolve()
+# 0 makes no nightly backups.
+BACKUPS_KEPT = environment.number("BACKUPS_KEPT", 7, range(1001))
 
 AUTH_USER_MODEL = "accounts.User"
 AUTH_PASSWORD_VALIDATORS = [

@@ -1,6 +1,7 @@
 """The one path from stored articles to the site, for the command and the workers alike."""
 
 from stories import analysis
+from stories.analysis.corrections.applying import apply_waiting
 from stories.search import index
 
 
@@ -10,7 +11,12 @@ def catch_up(run: analysis.Run) -> bool:
         if not analysis.run(run):
             return False
         run.begin("search index", index.pending())
-        return index.update(run.advance, run.deadline)
+
+        def advance(articles: int) -> None:
+            run.advance(articles)
+            apply_waiting()
+
+        return index.update(advance, run.deadline)
 
 
 def start_over() -> None:

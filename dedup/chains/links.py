@@ -122,14 +122,16 @@ class Chains(GistVectors):
             for earlier, later, score in options:
                 if (joining or later not in preceded) and chains.merge(earlier, later):
                     preceded.add(later)
-                    links.append(Link(earlier, later, score, self._shared(earlier, later)))
+                    shared = shared_terms(self.keywords(earlier), self.keywords(later))
+                    links.append(Link(earlier, later, score, shared))
         return links
 
-    def _shared(self, earlier: int, later: int) -> list[str]:
-        before = {keyword.key for keyword in self.keywords(earlier)}
-        stems = {stem for key in before for stem in key.split()}
-        after = self.keywords(later)
-        shared = [keyword for keyword in after if keyword.key in before] or [
-            keyword for keyword in after if stems.intersection(keyword.key.split())
-        ]
-        return [keyword.text for keyword in shared[:_SHARED_TERMS]]
+
+def shared_terms(earlier: list[Keyword], later: list[Keyword]) -> list[str]:
+    """Keywords of both events, or else those of the later that have a word of the earlier's."""
+    before = {keyword.key for keyword in earlier}
+    stems = {stem for key in before for stem in key.split()}
+    shared = [keyword for keyword in later if keyword.key in before] or [
+        keyword for keyword in later if stems.intersection(keyword.key.split())
+    ]
+    return [keyword.text for keyword in shared[:_SHARED_TERMS]]

@@ -78,7 +78,11 @@ def keywords_of(
     for mention in mentions:
         kind, number, start, end = mention
         words = sentences[number].words
-        key = words[start].stem if kind is WORDS and end - start == 1 else _key(words[start:end])
+        key = (
+            words[start].stem
+            if kind is WORDS and end - start == 1
+            else phrase_key(words[start:end])
+        )
         if key not in firsts:
             if kind in _NAMES and is_credit(sentences[number].written(start, end), source):
                 continue
@@ -106,7 +110,7 @@ def best_of_each_kind(keywords: list[Keyword], count: int) -> list[Keyword]:
     return kept
 
 
-def _key(words: list[Word]) -> str:
+def phrase_key(words: list[Word]) -> str:
     return " ".join([word.stem for word in words if word.capital or not word.is_stop])
 
 

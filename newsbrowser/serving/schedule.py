@@ -3,6 +3,8 @@ from django_q.tasks import async_task
 
 # Each task, with the minutes between its runs.
 REPEATING_TASKS = {
+    "crawl.feeds.tasks.poll_due": 1,
+    "crawl.feeds.tasks.read_full_texts": 1,
     "stories.tasks.analyse": 1,
     "stories.readers.digests.send_due": 10,
 }

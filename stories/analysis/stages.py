@@ -4,10 +4,12 @@ from django.db import transaction
 
 from dedup.parallel import tuned
 from stories.analysis import culprits, terms
+from stories.analysis.corrections.applying import apply_waiting
 from stories.analysis.runs import OutOfTimeError, Run, lock
 from stories.models import (
     ArticleTerms,
     ChainLink,
+    Correction,
     Cue,
     Cursor,
     EventTerms,
@@ -22,7 +24,8 @@ def run(run: Run | None = None) -> bool:
     run = run or Run()
     with lock(), tuned():
         try:
-            terms.read_new_articles(run)
+            apply_waiting()
+            terms.read_new_articles(run, between_batches=apply_waiting)
             culprits.run_guarded(culprits.GROUPING, run)
             culprits.run_guarded(culprits.SUMMING_UP, run)
         except OutOfTimeError:
@@ -34,6 +37,8 @@ def has_work() -> bool:
     return (
         terms.has_unread_articles()
         or PendingDay.objects.exists()
+        or EventTerms.objects.filter(threaded=False).exists()
+        or Correction.objects.filter(is_waiting=True).exists()
         or FormerPlace.objects.exists()
         or Storyline.objects.filter(stale=True).exists()
     )

@@ -1,6 +1,6 @@
 """First stage: reads each new or changed article, and marks the days that it may change."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from django.db import transaction
@@ -35,7 +35,7 @@ def has_unread_articles() -> bool:
     return Article.objects.filter(revision__gt=_cursor().revision).exists()
 
 
-def read_new_articles(run: Run) -> None:
+def read_new_articles(run: Run, between_batches: Callable[[], object]) -> None:
     if _is_outdated(stored := Cursor.get()):
         # Getting a lost pipeline again is far quicker than reading everything without it.
         pipelines.prepare(stored.versions)
@@ -53,12 +53,13 @@ def read_new_articles(run: Run) -> None:
         cursor.revision = revisions[-1].revision
         cursor.versions = {terms.lang: terms.version for terms, _ in found} | cursor.versions
         _store(revisions, found, cursor)
+        between_batches()
         run.done(len(revisions))
     if cursor.revision < newest:  # The rest needed no reading.
         cursor.revision = newest
         cursor.save()
     if _is_outdated(cursor):  # A pipeline came on the way.
-        read_new_articles(run)
+        read_new_articles(run, between_batches)
 
 
 def reopen(articles: Iterable[int], hours: Iterable[float]) -> None:

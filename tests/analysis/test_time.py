@@ -57,6 +57,7 @@ def test_a_late_article_reopens_only_its_own_day_and_the_two_beside_it():
     assert events() == {"0", "3 late", "6", "9"}
 
 
+@pytest.mark.skipif(connection.vendor != "sqlite", reason="Only SQLite counts its steps")
 @pytest.mark.usefixtures("short_horizon")
 def test_the_cost_of_a_late_article_does_not_follow_the_archive():
     def database_steps(row):
