@@ -11,7 +11,7 @@ from dedup.terms.record import Text
 from stories import analysis, pipeline
 from stories.analysis import pipelines, sharing
 from stories.apps import queue_analysis
-from stories.models import Cursor
+from stories.models import Correction, Cursor
 
 # Far below the workers' timeout. A big backlog is worked off by one task after another.
 _SLICE_SECONDS = 60
@@ -28,7 +28,11 @@ def analyse() -> None:
             deadline = time.monotonic() + _SLICE_SECONDS
             finished = pipeline.catch_up(analysis.Run(workers, deadline))
     except Timeout:
-        return  # Whoever holds the lock is at it, and looks for more when done.
+        # Whoever holds the lock is at it, and the schedule picks up what they miss. An editor
+        # should not wait for that.
+        if Correction.objects.filter(is_waiting=True).exists():
+            queue_analysis()
+        return
     if not finished or analysis.has_work():
         queue_analysis()
 

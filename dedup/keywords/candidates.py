@@ -78,11 +78,8 @@ def keywords_of(
     for mention in mentions:
         kind, number, start, end = mention
         words = sentences[number].words
-        key = (
-            words[start].stem
-            if kind is WORDS and end - start == 1
-            else phrase_key(words[start:end])
-        )
+        is_one_noun = kind is WORDS and end - start == 1
+        key = words[start].stem if is_one_noun else phrase_key(words[start:end])
         if key not in firsts:
             if kind in _NAMES and is_credit(sentences[number].written(start, end), source):
                 continue

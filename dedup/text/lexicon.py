@@ -22,10 +22,9 @@ class Lexicon(NamedTuple):
         """Empty for a pipeline that has none."""
         lexicon = cls({}, {})
         if (path := _path(pipeline)).exists():
-            for known, stored in zip(
-                lexicon, json.loads(lzma.decompress(path.read_bytes())), strict=True
-            ):
-                for value, forms in stored:
+            stored = json.loads(lzma.decompress(path.read_bytes()))
+            for known, classes in zip(lexicon, stored, strict=True):
+                for value, forms in classes:
                     known.update(dict.fromkeys(forms.split(), value))
         return lexicon
 

@@ -16,11 +16,18 @@ from stories.models import Cursor
 from stories.pages import assets
 from stories.search import vocabulary
 
+_IMPORTED_LATE = (
+    "stories.analysis.corrections.applying",
+    "stories.analysis.novelty",
+    "stories.analysis.reasons",
+    "stories.desk.corrections.clashes",
+)
+
 
 def warm_up() -> None:
     from dedup.text import languages
 
-    for module in ("stories.analysis.novelty", "stories.analysis.reasons"):
+    for module in _IMPORTED_LATE:
         import_module(module)
     for code in {settings.LANGUAGE_CODE, *Cursor.get().versions}:
         languages.untagged(code).read(["Newsbrowser"])
