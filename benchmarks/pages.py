@@ -18,8 +18,11 @@ from benchmarks.reading import addresses, browser, server
 COLUMNS = ("Request", "First, ms", "Median, ms", "95th percentile, ms", "Target, ms", "Met")
 
 
-def rows(installation: Installation, requests: int) -> Iterator[list[Cell]]:
-    kinds, months = addresses.kinds(installation), addresses.months(installation)
+def rows(
+    installation: Installation, requests: int, page_ms: int = 100, search_ms: int = 150
+) -> Iterator[list[Cell]]:
+    kinds = addresses.kinds(installation, page_ms, search_ms)
+    months = addresses.months(installation)
     os.environ["NEWSBROWSER_OUR_OUTLET"] = addresses.busiest_outlets(installation)[0][1]
     with server.serving(installation) as port:
         for name, target, paths in kinds:

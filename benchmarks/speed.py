@@ -20,7 +20,7 @@ from benchmarks.harness.usage import Usage
 from benchmarks.reading.server import serving
 from dedup.parallel import usable_cores
 
-_MORE_ARTICLES = 100
+MORE_ARTICLES = 100
 _FEW_ARTICLES = 150
 _SAMPLE_SECONDS = 0.2
 _POLL_SECONDS = 0.05
@@ -134,7 +134,7 @@ def _has_caught_up(installation: Installation) -> bool:
     return indexed == newest and not installation.query(f"{_UNFINISHED} LIMIT 1")
 
 
-def _report(title: str, figures: Iterator[Figure]) -> None:
+def report(title: str, figures: Iterator[Figure]) -> None:
     print_table(title, ["Step", f"On {usable_cores()} cores"], figures)
 
 
@@ -142,11 +142,11 @@ def main() -> None:
     for data_set in Options(__doc__, split=False).read(default_sets=["pt-stream"]).sets:
         name, few = data_set.name, data_set.rows[-_FEW_ARTICLES:]
         with new_installation() as installation:
-            _report(f"{name}: its newest {len(few)} articles", first_run(installation, few))
-        rows, held = hold_back(data_set.rows, _MORE_ARTICLES)
+            report(f"{name}: its newest {len(few)} articles", first_run(installation, few))
+        rows, held = hold_back(data_set.rows, MORE_ARTICLES)
         with new_installation() as installation:
-            _report(f"{name}: {len(rows):,} articles", first_run(installation, rows))
-            _report(
+            report(f"{name}: {len(rows):,} articles", first_run(installation, rows))
+            report(
                 f"{name}: from an import's end until a worker has analysed and indexed it",
                 more_articles(installation, held),
             )

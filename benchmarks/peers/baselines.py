@@ -14,6 +14,7 @@ from dedup.terms.extraction import language_of, read
 from dedup.terms.record import Text
 from dedup.text import languages
 from dedup.text.words import Tag
+from dedup.weights.corpus import Article
 
 MINILM = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 _TFIDF_COSINES = {"event": 0.34, "storyline": 0.27}
@@ -42,14 +43,18 @@ def stems(text: Text) -> list[str]:
 
 
 def minilm(file: LabelFile) -> Grouping:
-    texts = [f"{article.text.title}\n{article.text.body}".strip() for article in file.articles]
     communities = _sentence_transformers().util.community_detection(
-        _model().encode(texts, convert_to_tensor=True),
+        embed(file.articles),
         threshold=_MINILM_COSINES[file.column],
         min_community_size=2,
     )
     grouped = {file.articles[at].id: group[0] for group in communities for at in group}
     return {**alone(file), **grouped}
+
+
+def embed(articles: list[Article]) -> Any:
+    texts = [f"{article.text.title}\n{article.text.body}".strip() for article in articles]
+    return _model().encode(texts, convert_to_tensor=True)
 
 
 def _sentence_transformers() -> Any:

@@ -8,8 +8,6 @@ from urllib.parse import quote
 
 from benchmarks.harness.installation import Installation
 
-PAGE_MS, SEARCH_MS = 100, 150
-
 
 class Kind(NamedTuple):
     name: str
@@ -22,7 +20,7 @@ def months(installation: Installation) -> list[str]:
     return [f"from={day - timedelta(30)}&to={day}" for day in _days(installation)]
 
 
-def kinds(installation: Installation) -> list[Kind]:
+def kinds(installation: Installation, page_ms: int, search_ms: int) -> list[Kind]:
     """The biggest events, storylines and outlets come first, as they are the slowest."""
     events = installation.query(
         "SELECT id, lead_id, headline, date(started) FROM stories_duplicategroup"
@@ -77,7 +75,7 @@ def kinds(installation: Installation) -> list[Kind]:
     found["Search, every mention"] = [f"{path}&view=mentions" for path in found["Search, a word"]]
     return [
         Kind(name, target, paths)
-        for target, table in ((PAGE_MS, pages), (SEARCH_MS, found))
+        for target, table in ((page_ms, pages), (search_ms, found))
         for name, paths in table.items()
         if paths
     ]
