@@ -1,0 +1,1 @@
+"""The topical crawler. docs/topics.md describes it."""

@@ -1,0 +1,118 @@
+"""Takes a crawl one short step further: reads its examples, learns, and goes best first."""
+
+import time
+from collections.abc import Callable
+from datetime import datetime, timedelta
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models import Q
+from django.utils import timezone
+
+from crawl.http import FetchError, PoliteClient
+from crawl.models import Crawl
+from crawl.spider import control, searxng
+from crawl.spider.failures import UnreadableError
+from crawl.spider.frontier import host_of
+from crawl.spider.lessons import Lessons
+from crawl.spider.survey import Survey
+from crawl.spider.visits import Visitor
+
+State = Crawl.State
+
+# Leads are fetched a handful at a time, and the crawler learns between handfuls. Those grow
+# with the pages that it learns from, which keeps the cost of a page level.
+SMALLEST_HANDFUL = 8
+LARGEST_HANDFUL = 64
+PAGES_FOR_ONE_MORE = 30
+REVISIT_AFTER = timedelta(hours=12)
+MAX_REVISITED_HUBS = 25
+# A round doesn't wait for a host that asks for a longer rest.
+LONGEST_REST = timedelta(minutes=15)
+
+
+def advance(crawl_id: int, lessons: Callable[[], Lessons], seconds: float, explore: bool) -> None:
+    """Starts no fetch after `seconds`. The caller sees to it that only one runs for a crawl."""
+    crawl = Crawl.objects.get(pk=crawl_id)
+    # An editor's change during the step makes the step's conclusions void.
+    unchanged = Crawl.objects.filter(pk=crawl_id, taught=crawl.taught)
+    with PoliteClient(crawl.delay) as client:
+        step = _Step(crawl, client, seconds)
+        if not step.read_examples():
+            unchanged.update(rests_until=step.rests_until)
+            return
+        survey = Survey(crawl, lessons())
+        ending = step.explore(survey) if explore and crawl.is_running else None
+    survey.save()
+    with transaction.atomic():
+        unchanged.update(learnt=crawl.taught, rests_until=step.rests_until)
+        if ending:
+            unchanged.filter(state=State.RUNNING).update(state=ending)
+
+
+class _Step:
+    def __init__(self, crawl: Crawl, client: PoliteClient, seconds: float) -> None:
+        self._crawl = crawl
+        self._client = client
+        self._deadline = time.monotonic() + seconds
+        self._wait: datetime | None = None
+
+    @property
+    def rests_until(self) -> datetime:
+        return self._wait or timezone.now()
+
+    def read_examples(self) -> bool:
+        """Whether all have been read, or have failed."""
+        unread = self._crawl.leads.filter(verdict__isnull=False, visited=None).order_by("pk")
+        if not unread.exists():
+            return True
+        visitor = Visitor(self._crawl, self._client)
+        while leads := list(unread.all()):
+            ready = [lead for lead in leads if host_of(lead.url) not in visitor.resting]
+            if not ready:
+                self._wait = min(visitor.resting.values())
+                return False
+            visitor.visit(ready[:LARGEST_HANDFUL])
+            if time.monotonic() > self._deadline:
+                break
+        return not unread.exists()
+
+    def explore(self, survey: Survey) -> State | None:
+        """How the round ended, if it did."""
+        if not survey.is_taught:
+            return State.UNTAUGHT
+        crawl = self._crawl
+        if not crawl.is_seeded:
+            self._seed(survey)
+        visitor = Visitor(crawl, self._client)
+        wanted = Crawl.objects.filter(pk=crawl.pk, taught=crawl.taught, state=State.RUNNING)
+        while (room := crawl.page_budget - crawl.fetched) > 0:
+            size = min(max(SMALLEST_HANDFUL, len(survey) // PAGES_FOR_ONE_MORE), LARGEST_HANDFUL)
+            now = timezone.now()
+            resting = {host: until for host, until in visitor.resting.items() if until > now}
+            leads = visitor.frontier.choose(survey, min(size, room), resting)
+            if not leads:
+                soon = [until for until in resting.values() if until < now + LONGEST_REST]
+                self._wait = min(soon, default=None)
+                return None if soon else State.EXHAUSTED
+            visitor.visit(leads, survey)
+            survey.learn()
+            if time.monotonic() > self._deadline or not wanted.exists():
+                break
+        return State.SPENT if crawl.fetched >= crawl.page_budget else None
+
+    def _seed(self, survey: Survey) -> None:
+        """Asks the search engine, and goes back to where new links are likely."""
+        crawl, found, failure = self._crawl, [], ""
+        if crawl.query and settings.SEARXNG_URL:
+            try:
+                found = searxng.search(crawl.query)
+            except (FetchError, UnreadableError) as error:
+                failure = error.reason
+        hubs = survey.hubs(min(MAX_REVISITED_HUBS, crawl.page_budget // 4))
+        stale = crawl.leads.filter(visited__lt=timezone.now() - REVISIT_AFTER)
+        with transaction.atomic():
+            control.put_first(crawl, found, lasting=False)
+            control.revisit(stale.filter(Q(is_start=True) | Q(key__in=hubs)))
+            unchanged = Crawl.objects.filter(pk=crawl.pk, taught=crawl.taught)
+            unchanged.update(is_seeded=True, search_failure=failure)

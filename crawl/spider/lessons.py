@@ -1,0 +1,55 @@
+"""What a crawl is taught with besides its own pages, and the words that tell what it learnt."""
+
+import random
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from crawl.spider.classifier import Classifier
+from crawl.spider.terms import Text, telling, words_of
+
+# Stand-ins make up the examples against to this many.
+ENOUGH_AGAINST = 40
+FEWEST_STAND_INS = 20
+TELLING_WORDS = 15
+
+_ORDINARY_WORDS = 400
+
+
+class Lessons(NamedTuple):
+    examples_for: Sequence[Text] = ()
+    examples_against: Sequence[Text] = ()
+    # Texts on anything at all, in a given language.
+    background: Callable[[str], Sequence[Text]] = lambda lang: ()
+
+
+def stand_ins(lessons: Lessons, lang: str) -> Sequence[Text]:
+    """The background, or where there is too little, words drawn from the language at large."""
+    texts = lessons.background(lang)
+    if len(texts) >= FEWEST_STAND_INS:
+        return texts
+    import wordfreq
+
+    if lang not in wordfreq.available_languages("small"):
+        return texts
+    words, frequencies = zip(*wordfreq.get_frequency_dict(lang, "small").items(), strict=True)
+    drawn = random.Random(0).choices(words, frequencies, k=ENOUGH_AGAINST * _ORDINARY_WORDS)
+    return [Text(" ".join(drawn[at::ENOUGH_AGAINST]), lang) for at in range(ENOUGH_AGAINST)]
+
+
+def telling_words(texts: Sequence[Text], classifier: Classifier, *, verdict: bool) -> list[str]:
+    """The words of some examples that weigh most for their verdict, each in its usual spelling."""
+    spellings: defaultdict[int, Counter[str]] = defaultdict(Counter)
+    having: Counter[int] = Counter()
+    for text in texts:
+        words = telling(words_of(text))
+        having.update({word.key for word in words})
+        for word in words:
+            spellings[word.key][word.form] += 1
+    keys = sorted(key for key in having if len(min(spellings[key], key=len)) > 1)
+    odds = classifier.odds_of(np.array(keys, np.uint32)) * (1 if verdict else -1)
+    weights = odds * np.sqrt([having[key] for key in keys])
+    best = np.argsort(-weights, kind="stable")[:TELLING_WORDS]
+    return [spellings[keys[at]].most_common(1)[0][0] for at in best if weights[at] > 0]

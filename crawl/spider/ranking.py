@@ -1,0 +1,92 @@
+"""How promising each address of the frontier is, by all the pages that link to it."""
+
+from collections.abc import Sequence
+from statistics import fmean
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from crawl.spider.classifier import Classifier
+from crawl.spider.terms import Bags, Floats, Terms, look_up, telling, terms_of
+from dedup.text.words import RARITY_STEPS, Word
+
+# Addresses, hashed.
+Addresses = NDArray[np.int64]
+
+# The weights of the evidence in `priorities`.
+WORDING = 1.0
+RARITY = 0.2
+SUPPORT = 0.8
+DOUBT = 1.3
+HARVEST = 3.0
+# What every address is granted before any page links to it.
+PRIOR_SUPPORT = 0.05
+PRIOR_DOUBT = 0.5
+# That of one word in 100,000.
+USUAL_RARITY = 100
+
+
+class Wording(NamedTuple):
+    """What a link's text and address say of the page behind it."""
+
+    terms: Terms
+    # In powers of ten above the usual. Common words name general pages, which all subjects cite.
+    rarity: float
+
+    @classmethod
+    def of(cls, words: list[Word]) -> Self:
+        rarity = fmean([word.rarity for word in telling(words)] or [USUAL_RARITY])
+        return cls(terms_of(words), (rarity - USUAL_RARITY) / RARITY_STEPS)
+
+
+class Graph(NamedTuple):
+    """The pages seen so far."""
+
+    pages: Addresses
+    links: Sequence[Addresses]
+    relevance: Floats
+
+
+def priorities(
+    leads: Addresses, wordings: Sequence[Wording], graph: Graph, classifier: Classifier
+) -> Floats:
+    """Higher is better.
+
+    Each page votes for its links as far as it is on topic, and against them as far as it is not,
+    so an address that every kind of page links to gains nothing. A page with many links has
+    less to say of each. Its harvest is how its other links turned out, which finds the lists
+    and indexes whose own text says little.
+    """
+    degrees = np.array([len(links) for links in graph.links], np.intp)
+    sources = np.repeat(np.arange(len(degrees)), degrees)
+    targets = np.concatenate([np.empty(0, np.int64), *graph.links])
+
+    parents, children = _edges(sources, targets, graph.pages)
+    gathered = np.bincount(parents, graph.relevance[children], len(degrees))
+    harvest = (graph.relevance + gathered) / (1 + np.bincount(parents, minlength=len(degrees)))
+
+    parents, children = _edges(sources, targets, leads)
+    votes = 1 / np.sqrt(degrees[parents])
+    cast = np.bincount(children, votes, len(leads))
+    support = np.bincount(children, votes * graph.relevance[parents], len(leads))
+    harvests = np.bincount(children, votes * harvest[parents], len(leads))
+
+    bags = Bags([wording.terms for wording in wordings])
+    ranked: Floats = (
+        WORDING * bags.means(classifier.odds_of(bags.keys))
+        + RARITY * np.array([wording.rarity for wording in wordings])
+        + SUPPORT * np.log(support + PRIOR_SUPPORT)
+        - DOUBT * np.log(cast - support + PRIOR_DOUBT)
+        + HARVEST * harvests / np.where(cast, cast, 1)
+    )
+    return ranked
+
+
+def _edges(
+    sources: NDArray[np.intp], targets: Addresses, ends: Addresses
+) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """The links that lead to one of `ends`: where each is from, and which end it reaches."""
+    order = np.argsort(ends)
+    found, places = look_up(ends[order], targets)
+    return sources[found], order[places]
