@@ -167,9 +167,9 @@ class FoundFeed(models.Model):
     """A feed that a crawl came across."""
 
     crawl = models.ForeignKey(Crawl, models.CASCADE, related_name="feeds")
-    key = models.BigIntegerField()
+    # As a subscription's.
+    key = models.CharField(max_length=32)
     url = models.URLField(max_length=2000)
-    title = models.CharField(max_length=200, blank=True)
     # That of the page which named it.
     site = models.CharField(max_length=255)
 
@@ -177,4 +177,4 @@ class FoundFeed(models.Model):
         constraints = [models.UniqueConstraint(name="one_found_feed", fields=["crawl", "key"])]
 
     def __str__(self) -> str:
-        return self.title or self.url
+        return self.url

@@ -17,7 +17,7 @@ from crawl.spider.terms import Bags, Floats, Keys, Terms, look_up
 SMOOTHING_FOR = 1.5e-4
 SMOOTHING_AGAINST = 2e-4
 # What an unjudged page weighs as an example for or against, when it is clearly one.
-GUESS_FOR = 0.03
+GUESS_FOR = 0.05
 GUESS_AGAINST = 0.3
 GUESSING_ROUNDS = 1
 # A single example gives no scale, and a few mixed ones a poor one.

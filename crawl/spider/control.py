@@ -1,6 +1,6 @@
 """What editors do to a crawl. Each change is only stored: the crawler takes it up from there."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from datetime import timedelta
 from typing import Any
 
@@ -25,6 +25,12 @@ _FRESH: dict[str, Any] = {
 def changed(crawl: Crawl) -> None:
     """Makes the crawler load the crawl afresh and learn again."""
     _row(crawl).update(taught=F("taught") + 1, rests_until=timezone.now())
+
+
+@transaction.atomic
+def set_limits(crawl: Crawl, limits: Mapping[str, Any]) -> None:
+    changed(crawl)
+    _row(crawl).update(**limits)
 
 
 @transaction.atomic
@@ -104,9 +110,8 @@ def start_due_rounds() -> None:
 
 
 def with_work() -> QuerySet[Crawl]:
-    """Those that have waited longest come first."""
     has_work = Q(state=State.RUNNING) | Q(learnt__lt=F("taught"))
-    return Crawl.objects.filter(has_work, rests_until__lte=timezone.now()).order_by("rests_until")
+    return Crawl.objects.filter(has_work, rests_until__lte=timezone.now())
 
 
 def _row(crawl: Crawl) -> QuerySet[Crawl]:

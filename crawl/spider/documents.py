@@ -9,7 +9,7 @@ from threading import Lock
 
 from w3lib.encoding import html_to_unicode
 
-from crawl.extraction import Barrier, parse_html, read_page
+from crawl.extraction import Barrier, feed_addresses, parse_html, read_page
 from crawl.http import Response
 from crawl.http.journeys import ROBOT_NAME
 from crawl.spider import links
@@ -21,6 +21,7 @@ from dedup.text.languages import code_of
 MAX_CHARACTERS = 100_000
 MAX_TITLE = 300
 MAX_PDF_PAGES = 50
+MAX_FEEDS = 3
 
 _HTML_TYPES = ("text/html", "application/xhtml+xml")
 _TEXT_TYPES = ("text/plain", "text/markdown")
@@ -40,7 +41,7 @@ class Document:
     lang: str = ""
     published: datetime | date | None = None
     links: list[Link] = field(default_factory=list)
-    feeds: list[Link] = field(default_factory=list)
+    feeds: list[str] = field(default_factory=list)
     # What it asks of robots, such as "noindex".
     directives: frozenset[str] = frozenset()
 
@@ -55,7 +56,7 @@ class Document:
 
 def from_response(response: Response) -> Document:
     if _FEED.match(response.body[:1000]) or response.media_type == "application/feed+json":
-        return Document(feeds=list(filter(None, [links.link_to(response.url)])))
+        return Document(feeds=[response.url])
     document = read(response.body, response.media_type, response.url, response.charset)
     headers = response.headers.get_list("x-robots-tag")
     ours = _directives([header for header in headers if not _FOR_ANOTHER_ROBOT.match(header)])
@@ -78,7 +79,7 @@ def _html(body: bytes, url: str, charset: str | None) -> Document:
     tree = parse_html(b"<html><body>" + body, charset) if tree is None else tree
     if tree is None:
         raise UnreadableError(Failure.EMPTY)
-    found, feeds = links.in_html(tree, url), links.feeds_in_html(tree, url)
+    found, feeds = links.in_html(tree, url), feed_addresses(tree, url)[:MAX_FEEDS]
     robots = [
         meta.get("content", "")
         for meta in tree.iter("meta")

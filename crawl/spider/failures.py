@@ -3,8 +3,6 @@
 from django.db.models import TextChoices
 from django.utils.translation import gettext_lazy as _
 
-from crawl import http
-
 
 class Failure(TextChoices):
     FORMAT = "format", _("This is not HTML, plain text or PDF.")
@@ -24,4 +22,6 @@ class UnreadableError(Exception):
 
 
 def explain(reason: str, status: int | None = None) -> str:
+    from crawl import http
+
     return str(Failure(reason).label) if reason in Failure.values else http.explain(reason, status)

@@ -15,12 +15,10 @@ if TYPE_CHECKING:
     from lxml.html import HtmlElement
 
 MAX_LINKS = 1000
-MAX_FEEDS = 5
 MAX_ANCHOR = 200
 MAX_HOST = 253
 
 _NOT_ENDORSED = {"nofollow", "ugc", "sponsored"}
-_FEED_TYPES = {"application/rss+xml", "application/atom+xml", "application/feed+json"}
 _WRITTEN_OUT = re.compile(r"https?://[^\s<>\"«»“”]*[^\s<>\"«»“”.,;:!?)\]']")
 _EXTENSION = re.compile(r"\.\w{2,5}$")
 
@@ -59,15 +57,6 @@ def in_html(tree: "HtmlElement", url: str) -> list[Link]:
         for anchor in tree.xpath("//a[@href] | //area[@href]")
         if _NOT_ENDORSED.isdisjoint(re.split(r"[\s,]+", anchor.get("rel", "").lower()))
     )
-
-
-def feeds_in_html(tree: "HtmlElement", url: str) -> list[Link]:
-    base = _base(tree, url)
-    return _each_once(
-        link_to(element.get("href"), element.get("title", ""), base)
-        for element in tree.xpath("//link[@href] | //a[@href][@type]")
-        if element.get("type", "").strip().lower() in _FEED_TYPES
-    )[:MAX_FEEDS]
 
 
 def in_text(text: str) -> list[Link]:

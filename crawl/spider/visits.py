@@ -10,6 +10,7 @@ from django.db.models import Max
 from django.utils import timezone
 
 from crawl.addresses import is_web_address, site_name
+from crawl.drafts import hash_address
 from crawl.http import FetchError, PoliteClient, Reason, Response
 from crawl.models import Crawl, FoundFeed, Lead, Page
 from crawl.spider import documents, pages
@@ -142,8 +143,8 @@ class Visitor:
         else:
             self._add(page)
         feeds = [
-            FoundFeed(crawl=self._crawl, key=key, url=url, title=title, site=page.site)
-            for key, url, title in document.feeds
+            FoundFeed(crawl=self._crawl, key=hash_address(url), url=url, site=page.site)
+            for url in document.feeds
         ]
         FoundFeed.objects.bulk_create(feeds, ignore_conflicts=True)
         if page.copy_of_id or page.verdict is False:

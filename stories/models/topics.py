@@ -1,7 +1,8 @@
 from django.db import models
 from django.urls import reverse
 
-from crawl.models.pages import Crawl
+from crawl.models.articles import Article
+from crawl.models.pages import Crawl, Page
 
 
 class Topic(models.Model):
@@ -15,3 +16,35 @@ class Topic(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("topics:topic", args=[self.pk])
+
+
+class ArticleExample(models.Model):
+    """A stored article as an example. Pages and uploads carry their own verdicts."""
+
+    topic = models.ForeignKey(Topic, models.CASCADE, related_name="article_examples")
+    article = models.ForeignKey(Article, models.CASCADE, related_name="+")
+    verdict = models.BooleanField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(name="one_verdict_an_article", fields=["topic", "article"])
+        ]
+
+    def __str__(self) -> str:
+        return f"article {self.article_id} in topic {self.topic_id}"
+
+
+class PageWords(models.Model):
+    """A result's words as search compares them, with a space on either side of each."""
+
+    page = models.OneToOneField(Page, models.CASCADE, primary_key=True, related_name="+")
+    # The page's own, as of these words.
+    fetched = models.DateTimeField()
+    language = models.CharField(max_length=35, blank=True)
+    title_forms = models.TextField()
+    title_stems = models.TextField()
+    forms = models.TextField()
+    stems = models.TextField()
+
+    def __str__(self) -> str:
+        return f"words of page {self.page_id}"

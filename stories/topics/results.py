@@ -1,0 +1,120 @@
+"""A crawl's pages as an editor reads them: ranked, with keywords and a summary."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from django.db.models import Case, Count, Exists, OuterRef, QuerySet, Subquery, When
+from django.db.models.functions import Coalesce
+from django.utils.text import Truncator
+
+from crawl.drafts import hash_address
+from crawl.models import Article, Crawl, Feed, FoundFeed, Page
+from crawl.models.pages import PageQuerySet
+from crawl.spider.classifier import Classifier
+from crawl.spider.terms import Text, terms_of, words_of
+from dedup.keywords.candidates import unpack_keywords
+from dedup.terms import record
+from dedup.terms.extraction import extract
+from dedup.text import cleaning, extracts
+from stories.models import Topic
+
+KEYWORDS = 6
+SUMMARY_SENTENCES = 2
+# What a sentence's score loses with each place that it stands from the start.
+LATENESS = 0.04
+SHOWN_FEEDS = 12
+
+_OPENING_CHARACTERS = 280
+
+
+@dataclass
+class Result:
+    page: Page
+    topic: Topic
+    keywords: list[str]
+    summary: str
+    # The stored article with its address.
+    article_id: int | None
+
+
+class _Teaching(NamedTuple):
+    topic: Topic
+    classifier: Classifier | None
+
+
+def classifier_of(crawl: Crawl) -> Classifier | None:
+    return Classifier.unpack(crawl.classifier) if crawl.classifier else None
+
+
+def best_first(pages: PageQuerySet) -> QuerySet[Page]:
+    """Those on topic, by a verdict or by their score, and then the rest."""
+    side = Case(When(verdict=True, then=1), When(score__gt=0, then=1), default=0)
+    ranked = pages.exclude(verdict=False).order_by(side.desc(), "-score", "key")
+    return ranked.defer("links", "terms", "link_keys", "sketch")
+
+
+def described(pages: Iterable[Page]) -> list[Result]:
+    pages = list(pages)
+    topics = Topic.objects.filter(crawl__in={page.crawl_id for page in pages})
+    teachings = {
+        topic.crawl_id: _Teaching(topic, classifier_of(topic.crawl))
+        for topic in topics.select_related("crawl")
+    }
+    hashes = [hash_address(page.url) for page in pages]
+    stored = Article.objects.filter(address_hash__in=set(hashes) - {""})
+    articles = dict(stored.values_list("address_hash", "pk"))
+    read = extract(
+        [record.Text(page.title, page.text, page.site, lang=page.lang) for page in pages],
+        tagged=False,
+    )
+    return [
+        Result(
+            page,
+            teaching.topic,
+            _keywords(terms.keywords, page.lang, teaching.classifier),
+            _summary(page, teaching.classifier),
+            articles.get(address_hash),
+        )
+        for page, terms, address_hash in zip(pages, read, hashes, strict=True)
+        if (teaching := teachings.get(page.crawl_id))
+    ]
+
+
+def feeds(crawl: Crawl) -> QuerySet[FoundFeed]:
+    """Those of the sites with most pages on topic first."""
+    of_site = crawl.pages.on_topic().filter(site=OuterRef("site")).values("site")
+    found = crawl.feeds.annotate(
+        on_topic=Coalesce(Subquery(of_site.annotate(count=Count("pk")).values("count")), 0),
+        is_subscribed=Exists(Feed.objects.filter(key=OuterRef("key"))),
+    )
+    return found.order_by("-on_topic", "url")[:SHOWN_FEEDS]
+
+
+def _keywords(packed: str, lang: str, classifier: Classifier | None) -> list[str]:
+    """The page's own, favouring the topic's, and without those that repeat a better one."""
+    found = unpack_keywords(packed)
+    weights = np.array([keyword.score for keyword in found])
+    if classifier:
+        terms = [terms_of(words_of(Text(keyword.text, lang))) for keyword in found]
+        weights *= 1 + np.clip(classifier.scores(terms), -0.7, 0.5)
+    said: set[str] = set()
+    chosen = []
+    for keyword in (found[at] for at in np.argsort(-weights, kind="stable")):
+        if said.isdisjoint(keyword.key.split()):
+            said.update(keyword.key.split())
+            chosen.append(keyword.text)
+    return chosen[:KEYWORDS]
+
+
+def _summary(page: Page, classifier: Classifier | None) -> str:
+    """The sentences that are most on topic and come soonest, in their order."""
+    whole = list(filter(extracts.is_whole, cleaning.sentences(page.title, page.text)[1:]))
+    if not whole:
+        return Truncator(" ".join(page.text[:1000].split())).chars(_OPENING_CHARACTERS)
+    scores = -LATENESS * np.arange(len(whole))
+    if classifier:
+        scores += classifier.scores([terms_of(words_of(Text(one, page.lang))) for one in whole])
+    best = sorted(np.argsort(-scores, kind="stable")[:SUMMARY_SENTENCES])
+    return " ".join(whole[at] for at in best)

@@ -1,0 +1,63 @@
+"""Runs a topic's crawl in short steps, and hands it the stored news as plain texts."""
+
+from collections.abc import Iterable
+from functools import partial
+
+from django.core.exceptions import ObjectDoesNotExist
+
+from crawl.locks import Lock, lock
+from crawl.models import Article, Crawl
+from crawl.spider import crawler
+from crawl.spider.lessons import Lessons
+from crawl.spider.terms import Text
+from dedup.text.languages import code_of
+from stories.models import Membership, Topic
+from stories.topics import finding
+from stories.topics.structure import tasks as structure
+
+STAND_INS = 300
+# They are spread over this many of the latest articles, so that no one day's news prevails.
+LATEST_ARTICLES = 30_000
+
+
+def turn(topic_id: int) -> Lock:
+    """Hold this to take a step."""
+    return lock(f"topic-{topic_id}")
+
+
+def step(topic: Topic, seconds: float, *, explore: bool = True) -> None:
+    before = Crawl.objects.filter(pk=topic.crawl_id, state=Crawl.State.RUNNING)
+    was_running = before.exists()
+    try:
+        crawler.advance(topic.crawl_id, partial(_lessons, topic), seconds, explore)
+    except ObjectDoesNotExist:
+        return  # An editor has deleted the topic.
+    finding.index(topic)
+    if was_running and not before.exists():
+        structure.schedule(topic.pk)
+
+
+def _lessons(topic: Topic) -> Lessons:
+    def judged(verdict: bool) -> list[Text]:
+        ids = topic.article_examples.filter(verdict=verdict).values_list("article", flat=True)
+        return _texts(ids)
+
+    return Lessons(judged(verdict=True), judged(verdict=False), partial(_other_news, topic))
+
+
+def _other_news(topic: Topic, lang: str) -> list[Text]:
+    """Not the storylines that the topic was taught with."""
+    taught = topic.article_examples.filter(verdict=True).values("article")
+    storylines = Membership.objects.filter(article__in=taught).values("group__storyline")
+    theirs = Membership.objects.filter(group__storyline__in=storylines).values("article")
+    others = Article.objects.filter(terms__lang=lang).exclude(pk__in=theirs).exclude(pk__in=taught)
+    ids = list(others.order_by("-terms__hour", "pk").values_list("pk", flat=True)[:LATEST_ARTICLES])
+    return _texts(ids[:: max(1, len(ids) // STAND_INS)][:STAND_INS])
+
+
+def _texts(article_ids: Iterable[int]) -> list[Text]:
+    articles = Article.objects.filter(pk__in=article_ids).order_by("identity")
+    return [
+        Text(f"{title}\n{body}", code_of(lang, f"{title} {body[:1000]}"))
+        for title, body, lang in articles.values_list("title", "body", "lang")
+    ]

@@ -1,0 +1,37 @@
+"""The topics' part of the search page."""
+
+from typing import Any
+
+from django.core.paginator import Paginator
+from django.http import HttpRequest
+
+from stories.access import EDIT
+from stories.search.query import Query
+from stories.topics import finding, results
+from stories.topics.views.pages import PAGE_SIZE
+
+# Beside the news, only a few are shown.
+PREVIEWED = 3
+
+
+def in_topics(request: HttpRequest, query: Query) -> dict[str, Any] | None:
+    """Nothing for a reader, nor for an editor who neither asks for topics nor would find any."""
+    if not request.user.has_perm(EDIT):
+        return None
+    chosen = request.GET.get("topic", "")
+    pages = finding.matching(query)
+    counts = finding.by_topic(pages)
+    if not (counts or chosen):
+        return None
+    if chosen not in ("", "all"):
+        pages = pages.filter(crawl__in=[t.crawl_id for t, _ in counts if str(t.pk) == chosen])
+    ranked = results.best_first(pages)
+    number = request.GET.get("page")
+    page = Paginator(ranked, PAGE_SIZE).get_page(number) if chosen else ranked[:PREVIEWED]
+    return {
+        "chosen": chosen,
+        "counts": counts,
+        "total": sum(count for _, count in counts),
+        "page": page,
+        "results": results.described(page) if chosen else [],
+    }
