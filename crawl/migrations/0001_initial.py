@@ -1,3 +1,4 @@
+import django.core.validators
 import django.db.models.deletion
 import django.utils.timezone
 from django.conf import settings
@@ -53,6 +54,88 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
+                (
+                    "page_budget",
+                    models.PositiveIntegerField(
+                        default=500,
+                        validators=[
+                            django.core.validators.MinValueValidator(1),
+                            django.core.validators.MaxValueValidator(100000),
+                        ],
+                    ),
+                ),
+                (
+                    "pages_per_site",
+                    models.PositiveIntegerField(
+                        default=200,
+                        validators=[
+                            django.core.validators.MinValueValidator(1),
+                            django.core.validators.MaxValueValidator(1000000),
+                        ],
+                    ),
+                ),
+                (
+                    "site_budget",
+                    models.PositiveIntegerField(
+                        default=200,
+                        validators=[
+                            django.core.validators.MinValueValidator(1),
+                            django.core.validators.MaxValueValidator(10000),
+                        ],
+                    ),
+                ),
+                (
+                    "max_depth",
+                    models.PositiveSmallIntegerField(
+                        default=8,
+                        validators=[
+                            django.core.validators.MinValueValidator(0),
+                            django.core.validators.MaxValueValidator(50),
+                        ],
+                    ),
+                ),
+                (
+                    "delay",
+                    models.FloatField(
+                        default=2.0,
+                        validators=[
+                            django.core.validators.MinValueValidator(0),
+                            django.core.validators.MaxValueValidator(600),
+                        ],
+                    ),
+                ),
+                (
+                    "repeat_days",
+                    models.PositiveSmallIntegerField(
+                        choices=[(0, "Never"), (1, "Every day"), (7, "Every week")], default=0
+                    ),
+                ),
+                ("query", models.CharField(blank=True, max_length=200)),
+                ("search_failure", models.CharField(blank=True, max_length=30)),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("new", "Not crawled yet"),
+                            ("running", "Crawling"),
+                            ("paused", "Paused"),
+                            ("spent", "Finished: the budget of pages is spent"),
+                            ("exhausted", "Finished: no link is left within the budgets"),
+                            ("untaught", "Stopped: there is no readable example of the topic"),
+                        ],
+                        default="new",
+                        max_length=10,
+                    ),
+                ),
+                ("round_started", models.DateTimeField(blank=True, null=True)),
+                ("is_seeded", models.BooleanField(default=False)),
+                ("tally", models.JSONField(blank=True, default=dict)),
+                ("rests_until", models.DateTimeField(default=django.utils.timezone.now)),
+                ("taught", models.PositiveIntegerField(default=0)),
+                ("learnt", models.PositiveIntegerField(default=0)),
+                ("classifier", models.BinaryField(default=b"")),
+                ("words_for", models.JSONField(blank=True, default=list)),
+                ("words_against", models.JSONField(blank=True, default=list)),
             ],
         ),
         migrations.CreateModel(
@@ -267,40 +350,6 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.CreateModel(
-            name="Page",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("url", models.URLField(max_length=2000)),
-                ("site", models.CharField(max_length=255)),
-                ("title", models.TextField(blank=True)),
-                ("text", models.TextField(blank=True)),
-                ("lang", models.CharField(blank=True, max_length=35)),
-                ("links", models.JSONField(default=list)),
-                (
-                    "copy_of",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="crawl.page",
-                    ),
-                ),
-                (
-                    "crawl",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="pages",
-                        to="crawl.crawl",
-                    ),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
             name="RevisionCounter",
             fields=[
                 (
@@ -463,6 +512,70 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="FoundFeed",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("key", models.CharField(max_length=32)),
+                ("url", models.URLField(max_length=2000)),
+                ("site", models.CharField(max_length=255)),
+                (
+                    "crawl",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="feeds",
+                        to="crawl.crawl",
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(fields=("crawl", "key"), name="one_found_feed")
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="Lead",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("key", models.BigIntegerField()),
+                ("url", models.URLField(max_length=2000)),
+                ("depth", models.PositiveSmallIntegerField(default=0)),
+                ("anchor", models.CharField(blank=True, max_length=200)),
+                ("lang", models.CharField(blank=True, max_length=35)),
+                ("is_start", models.BooleanField(default=False)),
+                ("is_urgent", models.BooleanField(default=False)),
+                ("verdict", models.BooleanField(blank=True, null=True)),
+                ("visited", models.DateTimeField(blank=True, null=True)),
+                ("failure", models.CharField(blank=True, max_length=30)),
+                ("status", models.PositiveSmallIntegerField(blank=True, null=True)),
+                ("attempts", models.PositiveSmallIntegerField(default=0)),
+                ("not_before", models.DateTimeField(blank=True, null=True)),
+                (
+                    "crawl",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="leads",
+                        to="crawl.crawl",
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(fields=("crawl", "key"), name="one_lead_an_address")
+                ],
+            },
+        ),
+        migrations.CreateModel(
             name="Overwritten",
             fields=[
                 (
@@ -503,6 +616,60 @@ class Migration(migrations.Migration):
             options={
                 "constraints": [
                     models.UniqueConstraint(fields=("by", "article"), name="overwritten_once")
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="Page",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("key", models.BigIntegerField(null=True)),
+                ("url", models.URLField(blank=True, max_length=2000)),
+                ("site", models.CharField(blank=True, max_length=255)),
+                ("number", models.PositiveIntegerField(blank=True, null=True)),
+                ("fetched", models.DateTimeField(default=django.utils.timezone.now)),
+                ("title", models.TextField(blank=True)),
+                ("text", models.TextField(blank=True)),
+                ("lang", models.CharField(blank=True, max_length=35)),
+                ("published", models.CharField(blank=True, max_length=40)),
+                ("links", models.JSONField(default=list)),
+                ("score", models.FloatField(default=-1)),
+                ("verdict", models.BooleanField(blank=True, null=True)),
+                ("terms", models.BinaryField(default=b"")),
+                ("link_keys", models.BinaryField(default=b"")),
+                ("sketch", models.BinaryField(default=b"")),
+                (
+                    "copy_of",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="crawl.page",
+                    ),
+                ),
+                (
+                    "crawl",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="pages",
+                        to="crawl.crawl",
+                    ),
+                ),
+            ],
+            options={
+                "indexes": [
+                    models.Index(
+                        fields=["crawl", "number", "score", "verdict", "copy_of"],
+                        name="page_standing",
+                    )
+                ],
+                "constraints": [
+                    models.UniqueConstraint(fields=("crawl", "key"), name="one_page_an_address")
                 ],
             },
         ),

@@ -17,7 +17,7 @@ from crawl.models.imports import (
     UploadPart,
     UploadProblem,
 )
-from crawl.models.pages import Crawl, Page
+from crawl.models.pages import Crawl, FoundFeed, Lead, Page, PageQuerySet
 
 __all__ = [
     "Article",
@@ -26,13 +26,16 @@ __all__ = [
     "DatePrecision",
     "Feed",
     "FeedGap",
+    "FoundFeed",
     "HostTurn",
     "Import",
     "ImportState",
+    "Lead",
     "Outage",
     "OutletRedirect",
     "Overwritten",
     "Page",
+    "PageQuerySet",
     "RevisionCounter",
     "RobotsFile",
     "Sighting",

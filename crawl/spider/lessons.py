@@ -48,7 +48,7 @@ def telling_words(texts: Sequence[Text], classifier: Classifier, *, verdict: boo
         having.update({word.key for word in words})
         for word in words:
             spellings[word.key][word.form] += 1
-    keys = sorted(key for key in having if len(min(spellings[key], key=len)) > 1)
+    keys = sorted(key for key in having if max(map(len, spellings[key])) > 1)
     odds = classifier.odds_of(np.array(keys, np.uint32)) * (1 if verdict else -1)
     weights = odds * np.sqrt([having[key] for key in keys])
     best = np.argsort(-weights, kind="stable")[:TELLING_WORDS]

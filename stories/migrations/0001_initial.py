@@ -139,6 +139,27 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="PageWords",
+            fields=[
+                (
+                    "page",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to="crawl.page",
+                    ),
+                ),
+                ("fetched", models.DateTimeField()),
+                ("language", models.CharField(blank=True, max_length=35)),
+                ("title_forms", models.TextField()),
+                ("title_stems", models.TextField()),
+                ("forms", models.TextField()),
+                ("stems", models.TextField()),
+            ],
+        ),
+        migrations.CreateModel(
             name="PendingDay",
             fields=[
                 ("day", models.IntegerField(primary_key=True, serialize=False)),
@@ -991,6 +1012,34 @@ class Migration(migrations.Migration):
                 to="stories.topic",
             ),
         ),
+        migrations.CreateModel(
+            name="ArticleExample",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("verdict", models.BooleanField()),
+                (
+                    "article",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="crawl.article",
+                    ),
+                ),
+                (
+                    "topic",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="article_examples",
+                        to="stories.topic",
+                    ),
+                ),
+            ],
+        ),
         migrations.AddIndex(
             model_name="correction",
             index=models.Index(
@@ -1070,6 +1119,12 @@ class Migration(migrations.Migration):
             model_name="duplicategroup",
             constraint=models.CheckConstraint(
                 condition=models.Q(("article_count__gte", 1)), name="duplicategroup_has_articles"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="articleexample",
+            constraint=models.UniqueConstraint(
+                fields=("topic", "article"), name="one_verdict_an_article"
             ),
         ),
     ]

@@ -15,13 +15,14 @@ from stories.models.review import Answer, Question, Refit, ReviewDay, ReviewItem
 from stories.models.search import SearchPassage, SearchState, SearchWord
 from stories.models.storylines import ChainLink, Storyline, StorylineRedirect
 from stories.models.structure import LinkedSite, LinkStructure, PageKeywords, SiteCluster
-from stories.models.topics import Topic
+from stories.models.topics import ArticleExample, PageWords, Topic
 from stories.models.upkeep import BackupAttempt, WorkerCluster
 from stories.models.vocabulary import Ruling, Term, VocabularyEdit
 
 __all__ = [
     "Action",
     "Answer",
+    "ArticleExample",
     "ArticleTerms",
     "BackupAttempt",
     "Category",
@@ -40,6 +41,7 @@ __all__ = [
     "LinkedSite",
     "Membership",
     "PageKeywords",
+    "PageWords",
     "Party",
     "PendingDay",
     "Question",

@@ -11,6 +11,7 @@ from stories.reading import breakdown, excerpts, matches, results
 from stories.reading.volume import Scale
 from stories.search import spelling
 from stories.search.query import QueryError, parse
+from stories.topics.views.search import in_topics
 
 PAGE_SIZE = 20
 
@@ -22,7 +23,10 @@ def page(request: HttpRequest) -> HttpResponse:
     context: dict[str, Any] = {"q": q, "filters": filters, "problems": filters.problems}
     try:
         if q:
-            context |= listing(request, filters.criteria(parse(q)))
+            context["query"] = query = parse(q)
+            context["in_topics"] = in_topics(request, query)
+        if q and not (context["in_topics"] and context["in_topics"]["chosen"]):
+            context |= listing(request, filters.criteria(query))
             if len(context["matches"]) < spelling.RARE:
                 context["suggestion"] = spelling.suggestion(q)
     except QueryError as error:

@@ -142,7 +142,7 @@ class Verdict(forms.Form):
     )
 
 
-class Settings(forms.ModelForm[Crawl]):
+class Settings(forms.ModelForm):  # type: ignore[type-arg]
     name = NameField()
     starts = AddressesField(
         label=_("Start pages"),

@@ -25,7 +25,9 @@ def promote(page: Page) -> int:
         raise PromotionError(_("Only a page that states its date can become an article."))
     if local_day(published) > timezone.localdate() + timedelta(days=1):
         raise PromotionError(_("This page’s date is in the future."))
-    draft = Draft(page.site[:200], "", page.url, page.title, page.text, published, page.lang, "", [])
+    draft = Draft(
+        page.site[:200], "", page.url, page.title, page.text, published, page.lang, "", []
+    )
     if known := Article.objects.filter(address_hash=draft.address_hash).first():
         return known.pk
     real_data_arriving.send(Article)

@@ -16,7 +16,6 @@ from crawl.spider.classifier import Classifier
 from crawl.spider.terms import Text, terms_of, words_of
 from dedup.keywords.candidates import unpack_keywords
 from dedup.terms import record
-from dedup.terms.extraction import extract
 from dedup.text import cleaning, extracts
 from stories.models import Topic
 
@@ -56,6 +55,8 @@ def best_first(pages: PageQuerySet) -> QuerySet[Page]:
 
 
 def described(pages: Iterable[Page]) -> list[Result]:
+    from dedup.terms.extraction import extract
+
     pages = list(pages)
     topics = Topic.objects.filter(crawl__in={page.crawl_id for page in pages})
     teachings = {

@@ -7,6 +7,7 @@ from django.db import transaction
 from django_q.tasks import async_task
 
 from crawl.locks import Timeout, lock
+from crawl.queueing import queue_once
 from crawl.spider import control
 from stories.models import Topic
 
@@ -16,7 +17,7 @@ STEP_SECONDS = 15
 def queue(topic: Topic) -> None:
     """Call after changing a topic."""
     transaction.on_commit(partial(async_task, f"{__name__}.learn", topic.pk))
-    transaction.on_commit(partial(async_task, f"{__name__}.crawl"))
+    transaction.on_commit(partial(queue_once, f"{__name__}.crawl"))
 
 
 def learn(topic_id: int) -> None:
@@ -34,7 +35,7 @@ def crawl() -> None:
         waiting = Topic.objects.filter(crawl__in=control.with_work())
         has_stepped = any(_step(t, explore=True) for t in waiting.order_by("crawl__rests_until"))
     if has_stepped and control.with_work().exists():
-        async_task(f"{__name__}.crawl")
+        queue_once(f"{__name__}.crawl")
 
 
 def _step(topic: Topic, *, explore: bool) -> bool:
@@ -47,5 +48,5 @@ def _step(topic: Topic, *, explore: bool) -> bool:
     with turn:
         running.step(topic, STEP_SECONDS, explore=explore)
     if not explore and control.with_work().exists():
-        async_task(f"{__name__}.crawl")
+        queue_once(f"{__name__}.crawl")
     return True

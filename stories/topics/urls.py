@@ -14,7 +14,9 @@ urlpatterns = [
     path("<int:pk>/delete/", actions.delete, name="delete"),
     path("<int:pk>/pages/<int:page_id>/verdict/", actions.judge_page, name="judge_page"),
     path("<int:pk>/pages/<int:page_id>/promote/", actions.promote, name="promote"),
-    path("<int:pk>/articles/<int:article_id>/verdict/", actions.judge_article, name="judge_article"),
+    path(
+        "<int:pk>/articles/<int:article_id>/verdict/", actions.judge_article, name="judge_article"
+    ),
     path("<int:pk>/addresses/<int:lead_id>/forget/", actions.forget, name="forget"),
     path("<int:pk>/feeds/<int:feed_id>/subscribe/", actions.subscribe, name="subscribe"),
 ]

@@ -105,4 +105,6 @@ def _changed(request: HttpRequest, topic: Topic) -> HttpResponse:
 def _back(request: HttpRequest, topic: Topic) -> HttpResponse:
     path = request.POST.get("next", "")
     is_ours = path.startswith("/") and url_has_allowed_host_and_scheme(path, None)
-    return HttpResponseRedirect(path if is_ours and path.isprintable() else topic.get_absolute_url())
+    return HttpResponseRedirect(
+        path if is_ours and path.isprintable() else topic.get_absolute_url()
+    )

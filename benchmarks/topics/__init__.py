@@ -1,0 +1,1 @@
+"""How well the topical crawler stays on topic."""
