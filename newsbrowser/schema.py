@@ -27,7 +27,7 @@ class Schema:
 
     def state(self) -> ProjectState:
         """The models as they are in the database, which may be older than the program's."""
-        return self._loader.graph.make_state(self._nodes(), real_apps=self._loader.unmigrated_apps)
+        return self._loader.project_state(self._nodes())
 
     def create_in(self, empty: BaseDatabaseWrapper) -> None:
         executor = MigrationExecutor(empty)

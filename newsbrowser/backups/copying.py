@@ -1,6 +1,7 @@
 """Copies every table between a SQLite and a PostgreSQL database of one schema, in flat memory."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from itertools import islice
 from types import NoneType
 from typing import Any
 
@@ -50,7 +51,7 @@ def _rows(
 
 
 def _insert(
-    target: Database, model: type[Model], fields: list["Field[Any, Any]"], rows: Iterable[list[Any]]
+    target: Database, model: type[Model], fields: list["Field[Any, Any]"], rows: Iterator[list[Any]]
 ) -> None:
     quote = target.ops.quote_name
     into = f"{quote(model._meta.db_table)} ({', '.join(quote(str(f.column)) for f in fields)})"
@@ -61,7 +62,9 @@ def _insert(
                     copy.write_row(row)
         else:
             places = ", ".join(["%s"] * len(fields))
-            cursor.executemany(f"INSERT INTO {into} VALUES ({places})", rows)
+            # Given them all at once, Django would keep each row until the last.
+            while some := list(islice(rows, _ROWS_AT_ONCE)):
+                cursor.executemany(f"INSERT INTO {into} VALUES ({places})", some)
 
 
 def _last_id(database: Database, model: type[Model]) -> int:
@@ -69,7 +72,9 @@ def _last_id(database: Database, model: type[Model]) -> int:
     table = model._meta.db_table
     with database.cursor() as cursor:
         if database.vendor == "postgresql":
-            cursor.execute(f"SELECT last_value - 1 + is_called::int FROM {_sequence(cursor, model)}")
+            cursor.execute(
+                f"SELECT last_value - 1 + is_called::int FROM {_sequence(cursor, model)}"
+            )
         else:
             cursor.execute("SELECT max(seq) FROM sqlite_sequence WHERE name = %s", [table])
         return int(cursor.fetchone()[0] or 0)

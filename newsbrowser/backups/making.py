@@ -44,7 +44,7 @@ def write(target: Path) -> None:
                     cursor.execute("VACUUM INTO %s", [str(copy)])
             archive.pack(copy, target)
     except (OSError, Error) as error:
-        reason = faults.describe(error) or getattr(error, "strerror", error)
+        reason = faults.describe(error) or getattr(error, "strerror", None) or error
         raise BackupError(f"No backup was written to {target}: {reason}") from error
 
 

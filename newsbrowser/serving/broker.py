@@ -13,7 +13,7 @@ def heartbeat() -> None:
 
 
 class HeartbeatBroker(ORM):  # type: ignore[misc]
-    """Hands out heartbeats while the queue is empty. In the queue, other clusters would get them."""
+    """Hands out heartbeats while the queue is empty. Queued ones would go to any cluster."""
 
     _last_heartbeat = 0.0
 

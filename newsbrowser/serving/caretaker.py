@@ -1,4 +1,4 @@
-"""Makes the nightly backup, and warns of a disk that is filling up.
+"""Makes the nightly backup, warns of a disk that is filling up, and drops old tasks' errors.
 
 These are not tasks: they belong on the machine that serves the site, and the backup of a large
 archive takes longer than a task may.
@@ -8,7 +8,12 @@ import logging
 import os
 import subprocess
 from contextlib import AbstractContextManager, suppress
+from datetime import timedelta
 from threading import Event
+
+from django.db import Error, connections
+from django.utils import timezone
+from django_q.models import Failure
 
 from newsbrowser import faults
 from newsbrowser.backups import rotation
@@ -18,6 +23,7 @@ logger = logging.getLogger(__name__)
 
 FIRST_ROUND_SECONDS = 120.0
 ROUND_SECONDS = 1800.0
+FAILURES_KEPT = timedelta(days=30)
 
 
 def rounds() -> AbstractContextManager[None]:
@@ -33,8 +39,10 @@ def _make_rounds(stopping: Event) -> None:
                 logger.warning(warning)
             if rotation.is_nightly_due():
                 _back_up(stopping)
-        except OSError as error:
-            logger.error("The nightly backup could not start: %s", error)
+            Failure.objects.filter(stopped__lt=timezone.now() - FAILURES_KEPT).delete()
+        except (OSError, Error) as error:
+            logger.error("Upkeep has to wait. %s", faults.describe(error) or error)
+        connections.close_all()
 
 
 def _back_up(stopping: Event) -> None:

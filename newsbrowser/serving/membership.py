@@ -6,12 +6,12 @@ Tasks are signed with the secret key, and django-q2 deletes one that it can't ve
 import logging
 import socket
 
-from django.conf import settings
 from django.core.management import CommandError
 from django.db import DEFAULT_DB_ALIAS
 from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
+from django_q.conf import Conf
 from django_q.models import OrmQ
 from django_q.signing import BadSignature, SignedPackage
 
@@ -61,7 +61,7 @@ def join(serves_site: bool) -> WorkerCluster:
             earlier.delete()
     return WorkerCluster.objects.create(
         host=host,
-        workers=settings.Q_CLUSTER["workers"],
+        workers=Conf.WORKERS,
         serves_site=serves_site,
         key_fingerprint=_fingerprint(),
     )

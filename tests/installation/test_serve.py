@@ -12,11 +12,13 @@ from http.client import HTTPConnection
 import psutil
 import pytest
 
+from crawl.imports.limits import MAX_UPLOAD_BYTES
+
 ARTICLE = {"id": "1", "source": "Gazeta", "title": "Farol de Valdouro volta a acender"}
 IMPATIENT_SERVE = """
 from django.core.management import call_command
 from newsbrowser.serving import supervisor
-supervisor.HEARTBEAT_SECONDS, supervisor.PATIENCE_SECONDS = 0.5, 4
+supervisor.PATIENCE_SECONDS = 5
 call_command("migrate", verbosity=0)
 call_command("serve", port=0)
 """
@@ -50,10 +52,10 @@ class Site:
         wait_for(lambda: "Ctrl+C" in self.log() or self.process.poll() is not None)
         assert self.process.poll() is None, self.log()
 
-    def get(self, path):
+    def get(self, path, method="GET", headers=None):
         port = re.search(r"http://127\.0\.0\.1:(\d+)/", self.log())[1]
         with closing(HTTPConnection("127.0.0.1", int(port), timeout=30)) as connection:
-            connection.request("GET", path)
+            connection.request(method, path, headers=headers or {})
             response = connection.getresponse()
             return response.status, response.read().decode()
 
@@ -92,6 +94,8 @@ def test_from_sample_to_real_article_to_clean_stop(serve):
     assert site.get("/healthz")[0] == 200
     assert site.get("/static/plotly/plotly.min.js")[0] == 200
     assert site.get(re.search(r"/accounts/setup/\S+", site.log())[0])[0] == 200
+    too_much = {"Content-Length": str(2 * MAX_UPLOAD_BYTES)}
+    assert site.get("/desk/imports/", "POST", too_much)[0] == 413
     wait_for(lambda: site.count("stories_membership") == site.count("crawl_article") > 100)
 
     site.import_and_see(ARTICLE)
@@ -121,6 +125,19 @@ def test_wedged_workers_are_replaced_and_none_outlives_a_kill(serve):
     cluster = site.cluster()
     site.process.kill()
     wait_for(lambda: not any(map(is_alive, cluster)), seconds=20)
+
+
+def test_work_takes_tasks_with_no_site_and_stops_cleanly(serve, installation):
+    (installation.folder / "new.jsonl").write_text(json.dumps(ARTICLE))
+    assert installation.run("import_articles", "new.jsonl").returncode == 0
+    site = serve("work")
+
+    wait_for(lambda: site.count("stories_membership") == 1)
+
+    assert not psutil.Process(site.process.pid).net_connections()
+    site.process.terminate()
+    assert site.process.wait(30) == 0
+    assert site.count("stories_workercluster WHERE is_stopped") == 1
 
 
 def test_taken_port_is_explained(installation):

@@ -1,4 +1,5 @@
 import re
+import sys
 from pathlib import Path
 
 import pytest
@@ -84,3 +85,19 @@ def test_manual_lists_every_setting():
 
     assert "DATA_DIR" in read
     assert read <= set(re.findall(r"\| `NEWSBROWSER_(\w+)`", manual))
+
+
+def test_the_documented_public_set_up_passes_djangos_checks(installation):
+    public = {"ALLOWED_HOSTS": "news.example.org", "HTTPS": "true", "PUBLIC": "true"}
+
+    result = installation.run("check", "--deploy", "--fail-level", "WARNING", **public)
+
+    assert result.returncode == 0, result.stderr
+
+
+def test_a_missing_postgresql_driver_is_named(monkeypatch):
+    monkeypatch.setenv("NEWSBROWSER_DATABASE_URL", "postgres://rute@db.example/news")
+    monkeypatch.setitem(sys.modules, "psycopg", None)
+
+    with pytest.raises(ImproperlyConfigured, match=r"\[postgres\]"):
+        environment.database("DATABASE_URL", Path("default"))

@@ -63,7 +63,8 @@ def test_a_get_writes_nothing_but_the_visit(post, client):
         for path in [*ADDRESSES, "/", second.get_absolute_url(), "/search/"]:
             assert client.get(path, fields).status_code in (200, 302)
 
-    [write] = [each["sql"] for each in queries if not each["sql"].startswith("SELECT")]
+    reading = ("SELECT", "SET LOCAL", "SAVEPOINT", "ROLLBACK", "RELEASE")
+    [write] = [each["sql"] for each in queries if not each["sql"].startswith(reading)]
     assert write.startswith('UPDATE "readers_reader" SET "visited"')
 
 

@@ -28,7 +28,8 @@ class Postings(NamedTuple):
 def invert(documents: list[Document]) -> Postings:
     pieces, uses, pieces_per_text = _numbered_pieces(documents)
     written: set[str] = set()
-    piece_terms, piece_sizes = [], []
+    piece_terms: list[bytes] = []
+    piece_sizes: list[int] = []
     for stemmer, own in pieces.items():
         found = [words.WORD.findall(piece) for piece in own]
         distinct = {word for inside in found for word in inside}
