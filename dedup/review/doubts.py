@@ -7,7 +7,7 @@ import numpy as np
 
 from dedup.arrays import TINY, Array, Pairs, codes, maxima, membership, ranks, totals
 from dedup.events.grouping import EventModel, ScoredWindow
-from dedup.learning.merging import Groups, Space
+from dedup.learning.merging import Groups
 from dedup.pairs.features import candidates, pair_features
 from dedup.terms.window import Window
 
@@ -57,13 +57,14 @@ class _Inquiry:
         self.scored, self.window, self.events, self.model = scored, scored.window, events, model
         self.days = self.window.hours // 24 - day
         self.today = (self.days == 0) & self.window.is_report
-        self.space = space_of(self.window)
 
     def misses(self) -> Iterator[Doubt]:
-        groups = Groups(self.space, self.events)
-        pairs = self._neighbours(groups)
+        groups = Groups(self.scored.space, self.events)
+        pairs = groups.candidates(np.unique(groups.labels[self.today]), _NEIGHBOURS, _LEAST_COSINE)
         if pairs.size:
-            yield from self._doubts(groups, pairs, self._chances(groups, pairs), joined=False)
+            chances = self.model.groups(self.scored.features(groups, pairs))
+            allowed = self.scored.may_merge(groups, pairs)
+            yield from self._doubts(groups, pairs, chances * allowed, joined=False)
 
     def joins(self) -> Iterator[Doubt]:
         cores = codes(zip(self.events.tolist(), self.scored.cores().tolist(), strict=True))
@@ -97,7 +98,7 @@ class _Inquiry:
         rests, numbers = np.unique(self.events[leaving], return_inverse=True)
         labels = self.events.copy()
         labels[leaving] = count + numbers
-        groups = Groups(self.space, labels)
+        groups = Groups(self.scored.space, labels)
         asked = Pairs(count + np.arange(len(rests)), rests)
         # The decision weighs a pair against its rivals, so they are measured with it.
         rivals = groups.candidates(np.concatenate(asked), _NEIGHBOURS, _LEAST_COSINE)
@@ -105,14 +106,6 @@ class _Inquiry:
         pairs = Pairs(*np.concatenate([asked, rivals], axis=1))
         chances = self.model.groups(self.scored.features(groups, pairs))[: asked.size]
         yield from self._doubts(groups, asked, 1 - chances, joined=True)
-
-    def _neighbours(self, groups: Groups) -> Pairs:
-        return groups.candidates(np.unique(groups.labels[self.today]), _NEIGHBOURS, _LEAST_COSINE)
-
-    def _chances(self, groups: Groups, pairs: Pairs) -> Array:
-        chances = self.model.groups(self.scored.features(groups, pairs))
-        allowed: Array = chances * self.scored.may_merge(groups, pairs)
-        return allowed
 
     def _doubts(
         self, groups: Groups, pairs: Pairs, chances: Array, *, joined: bool
@@ -135,14 +128,3 @@ class _Inquiry:
 def _keys(pairs: Pairs) -> Array:
     keys: Array = np.minimum(*pairs) << 32 | np.maximum(*pairs)
     return keys
-
-
-def space_of(window: Window) -> Space:
-    views = {
-        "names": window.is_name,
-        "places": window.is_place,
-        "people": window.is_person,
-        "numbers": window.is_number,
-        "common_words": window.is_common,
-    }
-    return Space(window.vectors, views)

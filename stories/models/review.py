@@ -61,10 +61,12 @@ class _Steps(models.QuerySet["ReviewStep"]):
 class ReviewStep(models.Model):
     """An editor's answer to an item."""
 
-    item = models.ForeignKey(ReviewItem, models.CASCADE, related_name="steps")
+    # It outlives its item, to count towards the agreement with editors.
+    item = models.ForeignKey(ReviewItem, models.SET_NULL, null=True, related_name="steps")
     editor = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+"
     )
+    question = models.CharField(max_length=12, choices=Question)
     answer = models.CharField(max_length=15, choices=Answer)
     correction = models.ForeignKey(Correction, models.CASCADE, null=True, related_name="+")
     made = models.DateTimeField(default=timezone.now, db_index=True)

@@ -1,0 +1,1 @@
+"""The review queue, and what the analysis learns from the answers."""

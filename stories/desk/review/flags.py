@@ -1,0 +1,53 @@
+"""Turns readers' flags into items. All that say the same of one article make one."""
+
+from django.db.models import Exists, OuterRef, QuerySet
+
+from stories.models import (
+    Answer,
+    ChainLink,
+    Complaint,
+    DuplicateGroup,
+    Flag,
+    Membership,
+    Question,
+    ReviewItem,
+    ReviewStep,
+)
+
+# Above any doubt of the analysis: a reader has already met this mistake.
+_PRIORITY = 100
+_AT_ONCE = 20
+
+
+def take_in_flags() -> None:
+    closing = ReviewStep.objects.standing().filter(item=OuterRef("pk")).exclude(answer=Answer.SKIP)
+    listed = ReviewItem.objects.filter(
+        ~Exists(closing), second=OuterRef("article"), complaint=OuterRef("complaint")
+    )
+    new = Flag.objects.filter(~Exists(listed), closed=None, article__membership__isnull=False)
+    complaints = new.order_by().values_list("article", "complaint").distinct()[:_AT_ONCE]
+    for article, complaint in complaints:
+        member = Membership.objects.select_related("group", "article").get(pk=article)
+        ReviewItem.objects.create(
+            question=Question.FLAG,
+            first_id=_counterpart(article, member.group, complaint),
+            second_id=article,
+            published=member.article.published,
+            complaint=complaint,
+            doubt=1,
+            priority=_PRIORITY + member.group.article_count,
+        )
+
+
+def flags_of(item: ReviewItem) -> QuerySet[Flag]:
+    return Flag.objects.filter(article=item.second_id, complaint=item.complaint)
+
+
+def _counterpart(article: int, event: DuplicateGroup, complaint: str) -> int | None:
+    """The article to compare the flagged one with, where the complaint implies one."""
+    if complaint == Complaint.WRONG_EVENT and article != event.lead_id:
+        return event.lead_id
+    if complaint == Complaint.WRONG_STORYLINE:
+        links = ChainLink.objects.filter(later=event).order_by("-score", "pk")
+        return links.values_list("earlier__lead", flat=True).first()
+    return None

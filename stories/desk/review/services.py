@@ -1,0 +1,122 @@
+"""What an editor does in the queue."""
+
+from datetime import timedelta
+from typing import Any
+
+from django.db import transaction
+from django.db.models import Q
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from crawl.queueing import queue_once
+from stories.desk.corrections import services as corrections
+from stories.desk.corrections.errors import CorrectionError
+from stories.desk.review import queries
+from stories.desk.review.flags import flags_of, take_in_flags
+from stories.desk.review.queries import Scope
+from stories.models import Action, Answer, Correction, Question, ReviewDay, ReviewItem, ReviewStep
+
+_HOLD = timedelta(minutes=10)
+_VERDICTS = [Answer.SAME_EVENT, Answer.SAME_STORYLINE, Answer.UNRELATED]
+# The answers that bear the analysis out.
+_AGREEING: dict[str, list[Answer]] = {
+    Question.JOIN: [Answer.SAME_EVENT],
+    Question.MISS: [Answer.SAME_STORYLINE, Answer.UNRELATED],
+    Question.LINK: [Answer.SAME_STORYLINE],
+    Question.MISSED_LINK: [Answer.UNRELATED],
+}
+
+
+def answers_to(item: ReviewItem) -> list[Answer]:
+    return [
+        *(_VERDICTS if item.first_id else []),
+        *([Answer.CUT] if item.question == Question.LINK else []),
+        *([Answer.CLOSE] if item.question == Question.FLAG else []),
+        Answer.SKIP,
+    ]
+
+
+def hand_out(editor: Any, scope: Scope) -> ReviewItem | None:
+    """The editor's next item, which no other editor is handed for a while."""
+    take_in_flags()
+    # The loop goes round again only when another editor was quicker.
+    while (item := queries.next_item(editor, scope)) and not _hold(editor, item):
+        pass
+    return item
+
+
+def ask_for(scope: Scope) -> None:
+    """Has the scope's days searched, and a chosen one kept up to date for a while."""
+    if scope.day:
+        for day in scope.utc_days():
+            ReviewDay.objects.update_or_create(day=day, defaults={"asked": timezone.now()})
+    if queries.is_being_prepared(scope):
+        queue_once("stories.desk.review.tasks.refresh_queue")
+
+
+def answer(
+    editor: Any, item_id: int, given: Answer, *, seen: int | None = None, overrule: bool = False
+) -> ReviewStep:
+    """Raises a `CorrectionError`, and changes nothing, where the answer can't stand."""
+    item = queries.open_items().filter(pk=item_id).first()
+    if item is None or given not in answers_to(item):
+        raise CorrectionError(
+            _("That question was settled meanwhile, so your answer was not recorded.")
+        )
+    correction = _correct(editor, item, given, seen=seen, overrule=overrule)
+    agreeing = _AGREEING.get(item.question)
+    with transaction.atomic():
+        step = ReviewStep.objects.create(
+            item=item,
+            editor=editor,
+            question=item.question,
+            answer=given,
+            correction=correction,
+            agreed=given in agreeing if correction and agreeing else None,
+        )
+        ReviewItem.objects.filter(pk=item.pk).update(holder=None, held_until=None)
+        if item.question == Question.FLAG and given != Answer.SKIP:
+            flags_of(item).filter(closed=None).update(closed=step.made)
+    return step
+
+
+def undo(editor: Any, step_id: int) -> None:
+    """Takes back the editor's last answer, and hands its item out again."""
+    step = queries.last_step_of(editor)
+    if step is None or step.item is None or step.pk != step_id:
+        raise CorrectionError(_("That is no longer your last answer, so nothing was undone."))
+    if step.correction:
+        corrections.undo(editor, step.correction)
+    with transaction.atomic():
+        if step.question == Question.FLAG:
+            flags_of(step.item).filter(closed=step.made).update(closed=None)
+        _hold(editor, step.item)
+        step.delete()
+
+
+def bring_back_skipped(editor: Any, scope: Scope) -> None:
+    queries.skips(editor).filter(item__in=ReviewItem.objects.filter(scope.condition())).delete()
+
+
+@transaction.atomic
+def _hold(editor: Any, item: ReviewItem) -> bool:
+    now = timezone.now()
+    free = Q(holder=editor) | Q(held_until=None) | Q(held_until__lte=now)
+    if not ReviewItem.objects.filter(free, pk=item.pk).update(
+        holder=editor, held_until=now + _HOLD
+    ):
+        return False
+    ReviewItem.objects.filter(holder=editor).exclude(pk=item.pk).update(
+        holder=None, held_until=None
+    )
+    return True
+
+
+def _correct(editor: Any, item: ReviewItem, given: Answer, **terms: Any) -> Correction | None:
+    if item.first_id is None or given in (Answer.SKIP, Answer.CLOSE):
+        return None
+    articles = item.first_id, item.second_id
+    is_link = item.question in queries.KINDS["links"]
+    if is_link and given in (Answer.SAME_STORYLINE, Answer.CUT):
+        return corrections.decide_link(editor, *articles, given != Answer.CUT, **terms)
+    return corrections.decide_pair(editor, *articles, Action(given), **terms)
