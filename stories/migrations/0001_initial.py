@@ -753,6 +753,19 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "question",
+                    models.CharField(
+                        choices=[
+                            ("join", "Doubtful join"),
+                            ("miss", "Likely miss"),
+                            ("link", "Doubtful link"),
+                            ("missed_link", "Likely missing link"),
+                            ("flag", "Flagged by a reader"),
+                        ],
+                        max_length=12,
+                    ),
+                ),
+                (
                     "answer",
                     models.CharField(
                         choices=[
@@ -789,7 +802,8 @@ class Migration(migrations.Migration):
                 (
                     "item",
                     models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
                         related_name="steps",
                         to="stories.reviewitem",
                     ),

@@ -1,0 +1,1 @@
+"""The review queue, with labels standing in for the editor."""

@@ -1,0 +1,21 @@
+"""A labelled day as the analysis sees it."""
+
+from collections import Counter
+from datetime import timedelta
+
+from benchmarks.harness.sets import LabelFile
+from dedup.events.days import day_of
+from dedup.terms.window import Window
+from dedup.weights.corpus import article_id
+from dedup.weights.replay import windows
+
+_MARGIN = timedelta(days=2)
+
+
+def labelled_window(file: LabelFile) -> tuple[int, Window, list[str]]:
+    """The UTC day with the most labels, its window, and the id of each row."""
+    corpus = file.data_set.corpus
+    reports = corpus.reports(corpus.around(file.labels, before=_MARGIN, after=_MARGIN))
+    days = Counter(day_of(report.hour) for report in reports if article_id(report) in file.labels)
+    [(day, window)] = windows(reports, [days.most_common(1)[0][0]])
+    return day, window, [article_id(report) for report in window.reports]
