@@ -62,8 +62,8 @@ class _FileReader:
 
     def read(self) -> None:
         is_empty = True
-        for self._number, record in read_records(self._file, self._context):
-            is_empty = False
+        for number, record in read_records(self._file, self._context):
+            self._number, is_empty = number, False
             self._reader.on_row()
             if isinstance(record, RowError):
                 self._reject(record, record.row)

@@ -1,3 +1,4 @@
+import io
 import logging
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import closing
@@ -41,7 +42,7 @@ def import_files(
     with closing(Staging()) as staging, translation.override(None):
         reader = Reader(staging, options or Options(), on_problem)
         for path in paths:
-            reader.read(str(path), partial(path.open, "rb"))
+            reader.read(str(path), partial(io.FileIO, path))
         report = reader.report
         if sample:
             report.added = sum(store(batch, sample=True).added for batch in staging.batches())

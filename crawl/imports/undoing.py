@@ -50,7 +50,7 @@ def drop_unused_sources(record: Import) -> None:
     RevisionCounter.take(0)
     unused = record.sources.filter(is_blocked=False)
     for relation in Source._meta.get_fields(include_hidden=True):
-        if relation.one_to_many and isinstance(relation, ManyToOneRel):
+        if isinstance(relation, ManyToOneRel):
             referring = relation.field.model._base_manager.filter(
                 **{relation.field.name: OuterRef("pk")}
             )

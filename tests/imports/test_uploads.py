@@ -23,7 +23,7 @@ def upload(editor_client, monkeypatch):
 
     def upload(*texts):
         files = [SimpleUploadedFile("julho.csv", text.encode()) for text in texts]
-        editor_client.post(reverse("uploads:index"), {"files": files})
+        editor_client.post(reverse("uploads:index"), {"chosen": files})
         record = Import.objects.latest("pk")
         tasks.advance(record.pk)
         record.refresh_from_db()
@@ -92,7 +92,7 @@ def test_bad_form_keeps_nothing(editor_client, monkeypatch, text, options):
     monkeypatch.setattr(forms, "MAX_UPLOAD_BYTES", 100)
     file = SimpleUploadedFile("a.csv", text.encode())
 
-    response = editor_client.post(reverse("uploads:index"), {"files": file} | options)
+    response = editor_client.post(reverse("uploads:index"), {"chosen": file} | options)
 
     assert "errorlist" in response.text
     assert not Import.objects.exists()

@@ -90,7 +90,7 @@ class _Workbook:
         self.sheets: dict[str, str] = {}
         self.visible: list[str] = []
         for sheet in book.iterfind("{*}sheets/{*}sheet"):
-            links = {etree.QName(key).localname: value for key, value in sheet.items()}
+            links = {etree.QName(key).localname: str(value) for key, value in sheet.items()}
             self.sheets[links["name"]] = targets[links["id"]]
             if sheet.get("state", "visible") == "visible":
                 self.visible.append(links["name"])
@@ -185,11 +185,13 @@ class _Workbook:
                 parser.feed(chunk)
                 pending += len(chunk)
                 for _event, element in parser.read_events():
+                    assert isinstance(element, Element)
                     pending = 0
                     yield element
                     element.clear()
-                    if (previous := element.getprevious()) is not None:
-                        element.getparent().remove(previous)
+                    previous, parent = element.getprevious(), element.getparent()
+                    if previous is not None and parent is not None:
+                        parent.remove(previous)
                 # What follows the rows, such as a link for each, is of no use.
                 if name == "row" and b"</sheetData>" in chunk:
                     return

@@ -49,7 +49,8 @@ class OptionsForm(forms.Form):
     )
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, label_suffix="", **kwargs)
+        super().__init__(*args, **kwargs)
+        self.label_suffix = ""
 
     @classmethod
     def showing(cls, options: Options) -> "OptionsForm":
@@ -95,4 +96,4 @@ class _FilesField(forms.FileField):
 
 
 class FilesForm(forms.Form):
-    files = _FilesField(label=_("Files"), label_suffix="")
+    chosen = _FilesField(label=_("Files"), label_suffix="")

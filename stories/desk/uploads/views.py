@@ -30,7 +30,7 @@ def index(request: HttpRequest) -> HttpResponse:
         files, options = FilesForm(request.POST, request.FILES), OptionsForm(request.POST)
         if files.is_valid() and options.is_valid():
             record = services.upload(
-                request.user.pk, files.cleaned_data["files"], options.options()
+                request.user.pk, files.cleaned_data["chosen"], options.options()
             )
             return redirect("uploads:detail", record.pk)
     imports = Import.objects.select_related("editor").order_by("-pk")
