@@ -39,9 +39,11 @@ class Draft:
 
     @classmethod
     def from_json(cls, values: dict[str, Any]) -> Self:
-        text = values["published"]
-        published = text and (datetime if "T" in text else date).fromisoformat(text)
-        return cls(**values | {"published": published})
+        return cls(**values | {"published": from_iso(values["published"])})
+
+
+def from_iso(text: str | None) -> datetime | date | None:
+    return (datetime if "T" in text else date).fromisoformat(text) if text else None
 
 
 def hash_address(url: str) -> str:

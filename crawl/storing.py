@@ -31,9 +31,10 @@ _COLUMNS = (
     *("body", "is_pruned", "published", "date_precision", "lang", "category", "tags"),
     *("revision", "written_by_id"),
 )
-# Written out, since `bulk_create` spends longer preparing rows than storing them.
+# SQL is written out where the ORM spends longer preparing thousands of values than storing them.
+_TABLE = Article._meta.db_table
 _UPSERT = (
-    f"INSERT INTO {Article._meta.db_table} ({', '.join(_COLUMNS)}) "
+    f"INSERT INTO {_TABLE} ({', '.join(_COLUMNS)}) "
     f"VALUES ({', '.join(['%s'] * len(_COLUMNS))}) ON CONFLICT (identity) DO UPDATE SET "
     + ", ".join(f"{column} = EXCLUDED.{column}" for column in _COLUMNS[1:])
 )
@@ -74,7 +75,8 @@ def store(
     """Adds or updates drafts, keyed by identity. Only a real change takes a revision."""
     # Holding the counter keeps another writer from coming between this read and the write.
     RevisionCounter.take(0)
-    matches = Article.objects.filter(identity__in=drafts).prefetch_related("source")
+    ids = _ids(drafts)
+    matches = Article.objects.filter(pk__in=ids.values()).prefetch_related("source")
     known = {article.identity: article for article in matches}
     new = {identity: draft for identity, draft in drafts.items() if identity not in known}
     twins = _imported_twins(new) | _pruned_twins(new)
@@ -100,7 +102,7 @@ def store(
         _keep_versions(edits)
     _write(changed, known, sources | _new_sources(changed.values(), sources, sample, by), by)
 
-    ids = twins | dict(Article.objects.filter(identity__in=drafts).values_list("identity", "pk"))
+    ids |= twins | _ids(changed.keys() - known.keys())
     return Stored(
         added=len(changed) - len(edits),
         updated=len(edits),
@@ -108,6 +110,17 @@ def store(
         refused=len(refused),
         ids={identity: pk for identity, pk in ids.items() if identity not in refused},
     )
+
+
+def _ids(identities: Collection[str]) -> dict[str, int]:
+    if not identities:
+        return {}
+    with connection.cursor() as cursor:
+        places = ", ".join(["%s"] * len(identities))
+        cursor.execute(
+            f"SELECT identity, id FROM {_TABLE} WHERE identity IN ({places})", [*identities]
+        )
+        return dict(cursor.fetchall())
 
 
 def _imported_twins(new: Mapping[str, Draft]) -> dict[str, int]:
@@ -221,10 +234,10 @@ def _write(
                 draft.body,
                 bool(earlier and earlier.is_pruned),
                 adapt_moment(published),
-                precision.value,
+                str(precision),
                 draft.lang,
                 draft.category,
-                json.dumps(draft.tags),
+                json.dumps(draft.tags) if draft.tags else "[]",
                 revision,
                 by.pk if by else None,
             )

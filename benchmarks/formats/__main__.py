@@ -15,7 +15,7 @@ from benchmarks.harness.options import Options
 from benchmarks.harness.tables import print_table
 
 # Each has `checks(folder)`. They need Django set up, so they are imported late.
-MODULES = ("feedparser_suite", "feeds", "lists", "pages")
+MODULES = ("feedparser_suite", "feeds", "lists", "ninjs", "pages")
 
 
 def main() -> None:

@@ -71,6 +71,8 @@ def _text(name: str, value: object) -> str:
 
 
 def _line(name: str, value: object) -> str:
+    if value is None:
+        return ""
     line = plain_line(value if isinstance(value, str) else _text(name, value))
     if name in MAX_LENGTHS and len(line) > MAX_LENGTHS[name]:
         raise RowError(

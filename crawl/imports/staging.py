@@ -1,10 +1,10 @@
 import hashlib
-import pickle
+import marshal
 import sqlite3
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from crawl.drafts import Draft
+from crawl.drafts import Draft, from_iso
 
 # Batches stay short, so that other writers get their turn, and small however long the texts.
 BATCH_ROWS = 4000
@@ -38,13 +38,13 @@ class Staging:
     def get(self, identity: str) -> Staged | None:
         query = "SELECT place, draft FROM staged WHERE identity = ?"
         found = self._db.execute(query, [identity]).fetchone()
-        return Staged(found[0], pickle.loads(found[1])) if found else None
+        return Staged(found[0], _unpack(found[1])) if found else None
 
     def put(self, place: str, draft: Draft) -> Staged | None:
         """Returns the earlier version, if this one replaces any."""
         identity = draft.identity()
         self._digest.update(identity.encode())
-        row = (identity, bool(draft.external_id), place, pickle.dumps(draft))
+        row = (identity, bool(draft.external_id), place, _pack(draft))
         if self._db.execute("INSERT OR IGNORE INTO staged VALUES (?, ?, ?, ?)", row).rowcount:
             self.rows += 1
             return None
@@ -59,7 +59,7 @@ class Staging:
         query = "SELECT identity, draft FROM staged WHERE has_id = ? ORDER BY rowid"
         for has_id in (False, True):
             for identity, data in self._db.execute(query, [has_id]):
-                batch[identity] = pickle.loads(data)
+                batch[identity] = _unpack(data)
                 size += len(data)
                 if len(batch) >= BATCH_ROWS or size >= BATCH_BYTES:
                     yield batch
@@ -69,3 +69,18 @@ class Staging:
 
     def close(self) -> None:
         self._db.close()
+
+
+def _pack(draft: Draft) -> bytes:
+    """Takes the address's hash along, so that it isn't worked out while the database is locked."""
+    published = draft.published and draft.published.isoformat()
+    return marshal.dumps(vars(draft) | {"published": published, "address_hash": draft.address_hash})
+
+
+def _unpack(data: bytes) -> Draft:
+    values = marshal.loads(data)
+    values["published"] = from_iso(values["published"])
+    # Past the constructor, which would drop the hash.
+    draft = object.__new__(Draft)
+    vars(draft).update(values)
+    return draft

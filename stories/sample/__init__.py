@@ -5,6 +5,7 @@ from pathlib import Path
 from django.db import transaction
 
 from crawl.imports import import_file
+from crawl.locks import lock
 from crawl.models import RevisionCounter, Source
 from stories.models import DuplicateGroup, Membership, PendingDay, Storyline
 
@@ -27,12 +28,13 @@ def remove(**signal: object) -> None:
     sample = Source.objects.filter(is_sample=True)
     if not _is_unused() and not sample.exists():
         return
-    from stories import analysis, pipeline
-
-    with analysis.lock(), transaction.atomic():
+    # The analysis' lock, by name: loading the analysis would add a second to a first import.
+    with lock("analysis"), transaction.atomic():
         # From here on the database counts as used, even before the real data is in it.
         RevisionCounter.take(1)
         if sample.exists():
+            from stories import pipeline
+
             pipeline.start_over()
             for model in (Membership, DuplicateGroup, Storyline, PendingDay):
                 model.objects.all().delete()

@@ -3,6 +3,7 @@ import zipfile
 from datetime import UTC, date, datetime
 
 import pytest
+import xlsxwriter
 from openpyxl import Workbook
 from openpyxl.utils.datetime import MAC_EPOCH
 
@@ -151,6 +152,19 @@ def test_cell_with_a_day_has_no_time(run_import):
     run_import(workbook(a=[["title", "data"], ["a", date(2025, 7, 5)]]), name="a.xlsx")
 
     assert Article.objects.get().stated_date == date(2025, 7, 5)
+
+
+def test_shared_and_formatted_text_and_formulas(run_import):
+    with xlsxwriter.Workbook(file := io.BytesIO(), {"default_date_format": "d/m/yy h:mm"}) as book:
+        sheet = book.add_worksheet()
+        for number, row in enumerate([HEADER, *CELLS]):
+            sheet.write_row(number, 0, row)
+        sheet.write("D2", CELLS[0][3].replace("\n", "\r\n"))
+        sheet.write_rich_string("C3", "Inflação ", book.add_format({"bold": True}), "desce")
+        sheet.write_formula("A3", "=A2+1", value=2)
+
+    assert run_import(file.getvalue(), name="a.xlsx").ok
+    assert stored() == EXPECTED
 
 
 def with_part(name, content):

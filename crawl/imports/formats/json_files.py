@@ -77,7 +77,7 @@ class _Objects:
             raise value
         if not isinstance(value, dict):
             raise RowError(_('not a JSON object such as {"title": "..."}'))
-        if _is_too_deep(value):
+        if text.count("[") + text.count("{") > MAX_NESTING and _is_too_deep(value):
             raise too_deep()
         if "$schema" in value and "properties" in value:
             raise RowError(_("is a JSON schema, not an article"))
