@@ -1,20 +1,27 @@
 from django_q.models import Schedule
-from django_q.tasks import async_task
 
-# Each task, with the minutes between its runs.
+from crawl.queueing import queue_once
+
+# Each task, with the minutes between its runs. Most are also queued the moment they have work,
+# and are here so that work which a killed worker left is taken up again.
 REPEATING_TASKS = {
     "crawl.feeds.tasks.poll_due": 1,
     "crawl.feeds.tasks.read_full_texts": 1,
     "stories.tasks.analyse": 1,
+    "stories.desk.review.tasks.refresh_queue": 1,
+    "stories.desk.review.tasks.refit_if_due": 60,
+    "stories.desk.uploads.tasks.tidy": 5,
+    "stories.topics.tasks.crawl": 1,
     "stories.readers.digests.send_due": 10,
 }
 
 
 def start() -> None:
+    Schedule.objects.exclude(name__in=REPEATING_TASKS).delete()
     for task, minutes in REPEATING_TASKS.items():
         Schedule.objects.update_or_create(
             name=task,
             defaults={"func": task, "schedule_type": Schedule.MINUTES, "minutes": minutes},
         )
         # django-q2 first looks at its schedules half a minute after it starts.
-        async_task(task)
+        queue_once(task)
