@@ -19,8 +19,9 @@ FOR_PROGRAMS = ("feeds", "api-1")
 
 
 class Personal:
-    def __init__(self, reader: Reader) -> None:
+    def __init__(self, reader: Reader, is_recorded: bool = True) -> None:
         self.reader = reader
+        self.is_recorded = is_recorded
         # Taken before the page reads its news, so that "mark all read" covers nothing later.
         self.until = arrivals.newest()
         self.states: dict[int, marks.State] = {}
@@ -35,12 +36,18 @@ class Personal:
 
 
 class VisitMiddleware(MiddlewareMixin):
+    """Only a POST records a visit. A page whose visit is not recorded yet sends one."""
+
     def process_view(
         self, request: HttpRequest, view: Callable[..., Any], *arguments: object
     ) -> None:
         is_page = getattr(view, "login_required", True) and not is_for_programs(request)
-        if is_page and request.user.is_authenticated:
+        if not is_page or not request.user.is_authenticated:
+            return
+        if request.method == "POST":
             vars(request)["personal"] = Personal(visits.record(request.user.pk))
+        else:
+            vars(request)["personal"] = Personal(*visits.current(request.user.pk))
 
 
 def is_for_programs(request: HttpRequest) -> bool:

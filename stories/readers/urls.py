@@ -6,6 +6,7 @@ app_name = "readers"
 
 urlpatterns = [
     path("", pages.news, name="news"),
+    path("visit/", actions.visit, name="visit"),
     path("choices/", pages.choices, name="choices"),
     path("choices/storyline/", actions.choose_storyline, name="choose_storyline"),
     path("choices/category/", actions.mute_category, name="mute_category"),

@@ -52,7 +52,7 @@ def test_query_counts_do_not_grow_with_rows(post, get):
     assert counts(3) == counts(9)
 
 
-def test_a_get_writes_nothing_but_the_visit(post, client):
+def test_a_get_writes_nothing(post, client):
     first, second = event("ponte"), event("ponte", NOW)
     make_everything(post, [first])
     index.update()
@@ -64,8 +64,7 @@ def test_a_get_writes_nothing_but_the_visit(post, client):
             assert client.get(path, fields).status_code in (200, 302)
 
     reading = ("SELECT", "SET LOCAL", "SAVEPOINT", "ROLLBACK", "RELEASE")
-    [write] = [each["sql"] for each in queries if not each["sql"].startswith(reading)]
-    assert write.startswith('UPDATE "readers_reader" SET "visited"')
+    assert [each["sql"] for each in queries if not each["sql"].startswith(reading)] == []
 
 
 def test_buttons_need_a_login_and_a_csrf_token(reader):

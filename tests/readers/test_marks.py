@@ -83,7 +83,7 @@ def test_new_since_the_last_visit(reader, post, get, read):
     assert "This is your first visit" in read("/reader/")
     known = event("Ponte")
     stay_away(2)
-    get("/")
+    post("visit")
 
     fresh = event("Greve")
     known.lead = article()
@@ -91,6 +91,9 @@ def test_new_since_the_last_visit(reader, post, get, read):
     Membership.objects.create(article=known.lead, group=known)
     stay_away(31)
     assert "1 new event since your last visit" in read("/")
+    assert 'data-visit="/reader/visit/"' in get("/").text
+    post("visit")
+    assert "data-visit" not in get("/").text
     stay_away(20)
     assert headlines(get("/reader/")) == {"Greve"}
 
@@ -101,11 +104,11 @@ def test_new_since_the_last_visit(reader, post, get, read):
     assert "Nothing new to read" in read("/")
 
 
-def test_an_article_that_was_waiting_for_the_analysis_is_still_new(reader, get):
+def test_an_article_that_was_waiting_for_the_analysis_is_still_new(post, get):
     waiting = article("Tarde")
     event("Ponte")
     stay_away(2)
-    get("/")
+    post("visit")
     event("Tarde", articles=[waiting])
     stay_away(31)
 

@@ -122,3 +122,8 @@ def set_in_digest(reader: Reader, id: int, in_digest: bool) -> None:
 def revoke_token(reader: Reader, id: int) -> str:
     tokens.revoke(reader, id)
     return _("The token no longer works.")
+
+
+@action(Form)
+def visit(reader: Reader) -> None:
+    """Any POST records the visit, and this one does no more."""

@@ -13,11 +13,10 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 
-from crawl.models import Source
 from stories.models import Category, Storyline
 from stories.readers import digests, forms, marks, personal, searches, stances, tokens, visits
 from stories.readers.refusals import RefusalError
-from stories.reading import events
+from stories.reading import events, outlets
 
 PAGE_SIZE = 30
 _with_form = require_http_methods(["GET", "HEAD", "POST"])
@@ -56,7 +55,7 @@ def choices(request: HttpRequest) -> HttpResponse:
         "followed": storylines.filter(pk__in=interests.followed),
         "muted": storylines.filter(pk__in=interests.muted_storylines),
         "categories": Category.choices,
-        "outlets": Source.objects.order_by("name").values_list("pk", "name"),
+        "outlets": outlets.listed().values_list("pk", "name"),
     }
     return render(request, "readers/choices.html", context)
 

@@ -3,12 +3,19 @@
 
 const form = document.getElementById("marks");
 
+function post(address, body) {
+  const headers = { "X-Requested-With": "fetch" };
+  const request = { method: "POST", body, headers, redirect: "manual", keepalive: true };
+  return fetch(address, request).catch(() => null);
+}
+
+// Fetching a page changes nothing, so the page itself reports the visit.
+if (form?.dataset.visit) post(form.dataset.visit, new FormData(form));
+
 async function send(button) {
   const body = new FormData(form);
   body.set(button.name, button.value);
-  const headers = { "X-Requested-With": "fetch" };
-  const request = { method: "POST", body, headers, redirect: "manual", keepalive: true };
-  const response = await fetch(form.action, request).catch(() => null);
+  const response = await post(form.action, body);
   if (response?.status !== 204) return false;
   const isRead = button.name === "read";
   button.name = isRead ? "unread" : "read";
