@@ -4,10 +4,8 @@ from collections.abc import Mapping, Set
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
-from dedup.keywords.candidates import ENTITIES, PEOPLE, Keyword
+from dedup.keywords.candidates import ENTITIES, PEOPLE, Keyword, phrase_key
 from dedup.keywords.sections import section_key
-from dedup.text import languages
-from dedup.text.words import Tag
 
 # Terms are told apart as sections are: not by capitals, accents or hyphens.
 term_key = lru_cache(100_000)(section_key)
@@ -60,6 +58,7 @@ class Vocabulary:
 @lru_cache(10_000)
 def _stems(name: str, lang: str) -> str:
     """The key that an article would give the name, by which its short forms are found."""
-    words = languages.untagged(lang).read([name])[0].words
-    stems = [word.stem for word in words if word.tag is not Tag.STOP or word.capital]
-    return " ".join(stems) or term_key(name)
+    # Slow to import, and pages need it only where there are aliases.
+    from dedup.text import languages
+
+    return phrase_key(languages.untagged(lang).read([name])[0].words) or term_key(name)

@@ -8,8 +8,6 @@ from dedup.keywords.categories import CATEGORIES
 from dedup.keywords.sections import DEFAULT_MAP, section_key, stated_category
 from dedup.text.kinds import folders
 from stories.analysis import rows
-from stories.analysis.rows import chunks
-from stories.analysis.runs import lock
 from stories.models import DuplicateGroup, EventTerms, Membership, SectionCategory, Storyline
 
 # In 255ths. Below this, no category is better than a wild guess.
@@ -43,32 +41,24 @@ def category_of(stated: list[str], likelihoods: bytes) -> str:
     return best if best in stated or max(likelihoods) >= _SURE_ENOUGH else ""
 
 
-def map_section(key: str, category: str) -> int:
-    """Returns how many events change category. Their storylines follow in the next run."""
-    with lock():
-        changes = _changed_categories(key, section_map() | {key: category})
-        with transaction.atomic():
-            SectionCategory.objects.update_or_create(section=key, defaults={"category": category})
-            rows.update(DuplicateGroup, [{"id": pk, "category": to} for pk, to in changes.items()])
-            for chunk in chunks(changes):
-                Storyline.objects.filter(events__in=chunk).update(stale=True)
-    return len(changes)
-
-
-def _changed_categories(key: str, sections: dict[str, str]) -> dict[int, str]:
-    members = Membership.objects.values_list(
+def recategorise(events: list[int]) -> None:
+    """Applies the map as it is now. Their storylines follow in the next run."""
+    sections, stated = section_map(), defaultdict(list)
+    for event, own, tags, url in Membership.objects.filter(group__in=events).values_list(
         "group", "article__category", "article__tags", "article__url"
-    )
-    concerned = {
-        event for event, own, tags, _ in members.iterator() if key in map(section_key, (own, *tags))
-    }
-    changes = {}
-    for chunk in chunks(concerned):
-        stated = defaultdict(list)
-        for event, own, tags, url in members.filter(group__in=chunk):
-            stated[event].append(vote_of((own, *tags), url, sections))
-        gists = EventTerms.objects.filter(pk__in=chunk)
-        for event, likelihoods, stored in gists.values_list("pk", "categories", "event__category"):
-            if (category := category_of(stated[event], bytes(likelihoods))) != stored:
-                changes[event] = category
-    return changes
+    ):
+        stated[event].append(vote_of((own, *tags), url, sections))
+    gists = EventTerms.objects.filter(pk__in=events).values_list("pk", "categories")
+    found = {event: category_of(stated[event], bytes(likelihoods)) for event, likelihoods in gists}
+    with transaction.atomic():
+        stored = DuplicateGroup.objects.select_for_update().filter(pk__in=found)
+        changes = []
+        for pk, category, overridden in stored.values_list("pk", "category", "overridden"):
+            if overridden and "category" in overridden:
+                # An editor's choice stands. This is what undoing it will bring back.
+                overridden["category"] = found[pk]
+                changes.append({"id": pk, "category": category, "overridden": overridden})
+            elif category != found[pk]:
+                changes.append({"id": pk, "category": found[pk], "overridden": overridden})
+        rows.update(DuplicateGroup, changes)
+        Storyline.objects.filter(events__in=[row["id"] for row in changes]).update(stale=True)

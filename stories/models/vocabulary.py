@@ -1,7 +1,12 @@
 """What editors have said about keywords, and how far the stored results have followed."""
 
+from typing import TYPE_CHECKING
+
 from django.db import models
 from django.db.models import Q
+
+if TYPE_CHECKING:
+    from dedup.keywords.vocabulary import Vocabulary
 
 
 class Ruling(models.TextChoices):
@@ -32,6 +37,19 @@ class Term(models.Model):
 
     def __str__(self) -> str:
         return f"{self.text}: {self.name or self.ruling}"
+
+    @classmethod
+    def vocabulary(cls) -> "Vocabulary":
+        from dedup.keywords.vocabulary import Vocabulary
+
+        terms = list(cls.objects.values_list("key", "ruling", "name"))
+        keys = {one: {key for key, ruling, _ in terms if ruling == one} for one in Ruling}
+        return Vocabulary(
+            aliases={key: name for key, _, name in terms if name},
+            people=keys[Ruling.PERSON],
+            not_people=keys[Ruling.NOT_PERSON],
+            stop_terms=keys[Ruling.STOP],
+        )
 
 
 class VocabularyEdit(models.Model):

@@ -4,12 +4,13 @@ from dataclasses import replace
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
 from stories.pages.filters import Filters
+from stories.pages.responses import moved
 from stories.pages.search import listing
-from stories.reading import breakdown, outlets
+from stories.reading import breakdown, keywords, outlets
 from stories.reading.matches import Criteria
 from stories.search.query import QueryError, parse, quoted
 
@@ -20,13 +21,20 @@ def name(request: HttpRequest) -> HttpResponse:
     if not written:
         return redirect("search")
     filters = Filters(request)
-    context = {"name": written, "q": quoted(written)}
+    spellings = keywords.spellings_of(written)
+    context = {
+        "name": spellings[0],
+        "aliases": spellings[1:],
+        "q": " OR ".join(map(quoted, spellings)),
+    }
     return _profile(request, filters, filters.criteria(None), context)
 
 
 @require_safe
 def outlet(request: HttpRequest, pk: int) -> HttpResponse:
-    source = get_object_or_404(outlets.listed(), pk=pk)
+    source = outlets.listed().filter(pk=pk).first()
+    if source is None:
+        return moved("outlet", outlets.merged_into(pk))
     filters = Filters(request)
     criteria = replace(filters.criteria(None), outlet=pk)
     return _profile(request, filters, criteria, {"name": source.name, "outlet": source})

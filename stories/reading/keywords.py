@@ -3,9 +3,12 @@
 from collections import defaultdict
 from math import sqrt
 
+from django.db.models import Q
+
 from dedup.keywords.candidates import Keyword, best_of_each_kind, unpack_keywords
 from dedup.keywords.pooling import pool
-from stories.models import ArticleTerms, DuplicateGroup, EventTerms
+from dedup.keywords.vocabulary import term_key
+from stories.models import ArticleTerms, DuplicateGroup, EventTerms, Term
 from stories.reading.selection import Selection
 
 # In the shape of `Coverage.keywords`, each with a weight from 0 to 1.
@@ -17,8 +20,8 @@ _MOST_OF_A_KIND = 8
 
 def of_article(pk: int) -> Keywords:
     terms = ArticleTerms.objects.filter(article__pk=pk)
-    packed = terms.values_list("keywords", flat=True).first()
-    return _best_by_kind(unpack_keywords(packed) if packed else [])
+    packed, lang = terms.values_list("keywords", "lang").first() or ("", "")
+    return _best_by_kind(Term.vocabulary().applied(unpack_keywords(packed), lang) if packed else [])
 
 
 def of_period(selection: Selection) -> Keywords:
@@ -57,3 +60,12 @@ def _best_by_kind(keywords: list[Keyword]) -> Keywords:
         weight = keyword.score / (best[0].score or 1)
         found.setdefault(keyword.kind, []).append((keyword.text, round(weight, 2)))
     return found
+
+
+def spellings_of(name: str) -> list[str]:
+    """The name that this one stands for, or itself, and then that name's aliases."""
+    key = term_key(name)
+    stands_for = Term.objects.filter(key=key).values("name_key")
+    aliases = Term.objects.filter(Q(name_key=key) | Q(name_key__in=stands_for)).exclude(name="")
+    found = list(aliases.order_by("key").values_list("name", "text"))
+    return [found[0][0], *(alias for _, alias in found)] if found else [name]

@@ -7,7 +7,7 @@ from datetime import timedelta
 from django.db.models import Count, QuerySet
 from django.utils import timezone
 
-from crawl.models import Source
+from crawl.models import OutletRedirect, Source
 from stories.models import DuplicateGroup, Membership, Storyline
 from stories.reading.periods import Period
 from stories.reading.volume import Scale
@@ -19,11 +19,15 @@ _USUAL_SHARE = 0.5
 
 
 def listed() -> QuerySet[Source]:
-    return Source.objects.order_by("name")
+    return Source.objects.filter(is_blocked=False).order_by("name")
+
+
+def merged_into(pk: int) -> int | None:
+    return OutletRedirect.objects.filter(pk=pk).values_list("source", flat=True).first()
 
 
 def with_sizes() -> QuerySet[Source]:
-    return Source.objects.annotate(size=Count("articles")).order_by("-size", "name")
+    return listed().annotate(size=Count("articles")).order_by("-size", "name")
 
 
 @dataclass

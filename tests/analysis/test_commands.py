@@ -84,7 +84,7 @@ def categories():
 def test_a_mapped_section_changes_categories_and_regroups_nothing():
     analyse(reports("a b", category="Última-Hora") + reports("c", "bank", tags=["Outra"]))
     guessed = categories()
-    assert "changed category: 1." in command("map_category", "ultima hora", "Sport")
+    command("map_category", "ultima hora", "Sport")
     assert not PendingDay.objects.exists()
     analyse()
     assert categories() == ("sport", "sport")

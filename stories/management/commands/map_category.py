@@ -5,8 +5,11 @@ from django.core.management.base import BaseCommand, CommandError
 
 from crawl.text import plain_line
 from dedup.keywords.sections import section_key
-from stories.analysis.categories import map_section, section_map
+from stories import analysis
+from stories.analysis.categories import section_map
+from stories.analysis.rewording import follow_edits
 from stories.apps import queue_analysis
+from stories.desk.vocabulary.services import map_section
 from stories.models import Category
 
 
@@ -27,6 +30,8 @@ class Command(BaseCommand):
         key = section_key(plain_line(section))
         if not category or not 0 < len(key) <= 200:
             raise CommandError("Give a section of up to 200 characters, and then its category.")
-        count = map_section(key, "" if category == "none" else category)
+        map_section(key, "" if category == "none" else category)
+        with analysis.lock():
+            follow_edits()
         queue_analysis()
-        self.stdout.write(f"Mapped. Events that changed category: {count:,}.")
+        self.stdout.write("Mapped, for stored events too.")
