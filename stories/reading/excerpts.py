@@ -11,12 +11,12 @@ _SHORTEST_QUOTE = 60
 
 def headline(article: Article) -> str:
     length = min(_HEADLINE_CHARACTERS, settings.EXCERPT_CHARACTERS)
-    return article.title or _opening(article.body, length)
+    return article.title or opening(article.body, length)
 
 
 def excerpt(article: Article) -> str:
-    opening = _opening(article.body, settings.EXCERPT_CHARACTERS)
-    return "" if opening == headline(article) else opening
+    start = opening(article.body, settings.EXCERPT_CHARACTERS)
+    return "" if start == headline(article) else start
 
 
 def quote(sentence: str, article: Article) -> str:
@@ -24,14 +24,14 @@ def quote(sentence: str, article: Article) -> str:
 
     Cutting it to the excerpt's length would not do: quotes and excerpt together would show more.
     """
-    opening = excerpt(article)
-    if sentence in opening or sentence in " ".join(headline(article).split()):
+    shown = excerpt(article)
+    if sentence in shown or sentence in " ".join(headline(article).split()):
         return sentence
-    start = opening.find(sentence[:_SHORTEST_QUOTE])
-    return opening[start:] if start >= 0 else ""
+    start = shown.find(sentence[:_SHORTEST_QUOTE])
+    return shown[start:] if start >= 0 else ""
 
 
-def _opening(text: str, length: int) -> str:
+def opening(text: str, length: int) -> str:
     line = " ".join(text[: 2 * length].split())
     if len(line) <= length:
         return line

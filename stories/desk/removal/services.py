@@ -1,18 +1,95 @@
-"""Hides, erases and deletes articles and outlets."""
+"""Takes orders to hide, erase, delete or show again. `steps` carries them out.
+
+The analysis is imported only when needed, since that takes a second.
+"""
 
 from collections.abc import Iterable
+from typing import Any
 
-from stories import analysis
-from stories.analysis.rows import chunks
-from stories.apps import queue_analysis
-from stories.desk.removal import withdrawing
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from crawl.models import Article, RevisionCounter, Source
+from crawl.queueing import queue_once
+from stories.models import Manner, Removal, RemovalStage
+from stories.reading.excerpts import headline
+
+
+class RemovalError(Exception):
+    """Its message is for the editor."""
 
 
 def withdraw(article_ids: Iterable[int]) -> None:
-    """Deletes articles as if they had never come. After a stop, call it again with the same."""
-    with analysis.lock():
-        for batch in chunks(article_ids, withdrawing.BATCH):
-            with withdrawing.deleting(batch):
-                pass
-        withdrawing.mend_storylines()
-    queue_analysis()
+    """Deletes articles as if they had never come. After a stop, call it again with the rest."""
+    from stories.desk.removal import steps
+
+    steps.withdraw(article_ids)
+
+
+def remove_article(editor: Any, article: Article, manner: Manner, reason: str = "") -> Removal:
+    """Done on return, unless an analysis is running: then as soon as that pauses."""
+    from stories.desk.removal import steps
+
+    title = headline(article) if manner == Manner.HIDE else ""
+    order = _order(editor, manner, reason) | {"outlet": article.source.name, "headline": title}
+    removal, is_new = Removal.objects.get_or_create(article=article.pk, defaults=order)
+    if not is_new:
+        _replace(removal, order)
+    steps.try_at_once(removal)
+    queue_steps()
+    return removal
+
+
+def remove_outlet(editor: Any, source: Source, manner: Manner, reason: str = "") -> Removal:
+    with transaction.atomic():
+        # Waits for whoever is storing its articles, so that none comes after the last step.
+        RevisionCounter.take(0)
+        order = _order(editor, manner, reason) | {"outlet": source.name}
+        removal, is_new = Removal.objects.get_or_create(source=source, defaults=order)
+        if not is_new:
+            _replace(removal, order)
+        Source.objects.filter(pk=source.pk).update(is_blocked=True)
+        if manner != Manner.HIDE:
+            names = [source.name, *source.aliases.values_list("name", flat=True)]
+            singly = Removal.objects.filter(outlet__in=names, manner=Manner.HIDE)
+            singly.exclude(article=None).update(**_order(editor, Manner.ERASE), headline="")
+    queue_steps()
+    return removal
+
+
+def erase_hidden(editor: Any, removal: Removal) -> None:
+    _replace(removal, _order(editor, Manner.ERASE))
+    queue_steps()
+
+
+def show_again(removal: Removal) -> None:
+    outlet = Source.known_as([removal.outlet]).get(removal.outlet)
+    if removal.article and outlet and outlet.is_blocked:
+        raise RemovalError(_("Its whole outlet is hidden. Show the outlet again first."))
+    with transaction.atomic():
+        hidden = Removal.objects.filter(pk=removal.pk, manner=Manner.HIDE)
+        if not hidden.update(stage=RemovalStage.RETURNING):
+            raise RemovalError(_("This is no longer hidden."))
+        Source.objects.filter(pk=removal.source_id or 0).update(is_blocked=False)
+    queue_steps()
+
+
+def queue_steps() -> None:
+    queue_once("stories.desk.removal.tasks.carry_on")
+
+
+def _order(editor: Any, manner: Manner, reason: str = "") -> dict[str, Any]:
+    order = {"manner": manner, "stage": RemovalStage.LEAVING, "editor": editor}
+    return order | {"made": timezone.now()} | ({"reason": reason} if reason else {})
+
+
+def _replace(removal: Removal, order: dict[str, Any]) -> None:
+    """Replaces an order to hide. One to erase stands, but its outlet may still be deleted."""
+    replaceable = Removal.objects.filter(pk=removal.pk, manner=Manner.HIDE)
+    if order["manner"] == Manner.DELETE:
+        erased = Removal.objects.filter(manner=Manner.ERASE, stage=RemovalStage.DONE)
+        replaceable |= erased.filter(pk=removal.pk)
+    if not replaceable.update(**{"headline": ""} | order):
+        raise RemovalError(_("It is already being erased or deleted."))
+    removal.refresh_from_db()

@@ -7,23 +7,23 @@ from contextlib import contextmanager
 from django.db import transaction
 from django.db.models import Q
 
-from crawl.models import Article
-from dedup.events.days import day_of
-from stories.analysis import Run
+from crawl.models import Article, RevisionCounter
+from stories.analysis import Run, culprits, terms
 from stories.analysis.categories import section_map
-from stories.analysis.digests import refresh_storylines
 from stories.analysis.events import store_events
 from stories.analysis.regrouping import Change, Regrouping
 from stories.analysis.threads import thread_new_events
 from stories.models import (
     ArticleTerms,
     ChainLink,
+    Correction,
     DuplicateGroup,
     EventTerms,
     Membership,
-    PendingDay,
+    Party,
     Storyline,
 )
+from stories.search import index
 
 # One transaction's worth.
 BATCH = 500
@@ -41,23 +41,29 @@ def deleting(articles: list[int]) -> Iterator[None]:
     changes = [Change(event, own) for event, own in remaining.items()]
     store_events(Regrouping(changes, {}), {}, section_map())
     with transaction.atomic():
+        # Holding the counter keeps a new version of an article from being stored meanwhile.
+        RevisionCounter.take(0)
         yield
-        _reopen_days(articles)
+        # An article may have been all that held two others together.
+        hours = ArticleTerms.objects.filter(pk__in=articles).values_list("hour", flat=True)
+        terms.reopen([], hours)
         Membership.objects.filter(pk__in=articles).delete()
         _delete_events(events - remaining.keys())
         Article.objects.filter(pk__in=articles).delete()
+    index.remove(articles)
+
+
+def drop_from_corrections(articles: list[int]) -> None:
+    """For articles that will never return. A correction about no others goes with them."""
+    parties = Party.objects.filter(article__in=articles)
+    corrections = list(parties.values_list("correction", flat=True).distinct())
+    parties.delete()
+    Correction.objects.filter(pk__in=corrections, parties=None).delete()
 
 
 def mend_storylines() -> None:
     thread_new_events()
-    refresh_storylines(Run())
-
-
-def _reopen_days(articles: list[int]) -> None:
-    """An article may have been all that held two others together."""
-    hours = ArticleTerms.objects.filter(pk__in=articles).values_list("hour", flat=True)
-    days = {day_of(hour) + offset for hour in hours for offset in (-1, 0, 1)}
-    PendingDay.objects.bulk_create(map(PendingDay, days), ignore_conflicts=True)
+    culprits.run_guarded(culprits.SUMMING_UP, Run())
 
 
 def _delete_events(events: set[int]) -> None:

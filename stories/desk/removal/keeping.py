@@ -1,0 +1,102 @@
+"""Packs hidden articles away, with all that people made of them, and unpacks them again.
+
+A hidden article has no row, so no page, feed or export has to remember to leave it out.
+"""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import Any
+
+from django.core import serializers
+from django.db import IntegrityError, transaction
+from django.db.models import ForeignKey, Model, QuerySet
+
+from crawl.models import (
+    Article,
+    ArticleVersion,
+    Overwritten,
+    Page,
+    RevisionCounter,
+    Sighting,
+    Source,
+    WantedText,
+)
+from stories.models import Flag
+from stories.readers.models import Anchor, ReadMark
+
+Packed = list[dict[str, Any]]
+
+# The analysis makes its own rows again, and corrections outlive their articles.
+_BELONGINGS: tuple[type[Model], ...] = (
+    ArticleVersion,
+    Overwritten,
+    Sighting,
+    WantedText,
+    ReadMark,
+    Anchor,
+    Flag,
+)
+
+
+def pack(articles: list[Article]) -> dict[int, Packed]:
+    packed = {row["pk"]: [row] for row in _serialised(articles)}
+    for model in _BELONGINGS:
+        for row in _serialised(model._default_manager.filter(article__in=articles)):
+            packed[row["fields"]["article"]].append(row)
+    owners = {article.url: article.pk for article in articles}
+    for row in _serialised(crawled_as(articles)):
+        packed[owners[row["fields"]["url"]]].append(row)
+    return packed
+
+
+def crawled_as(articles: list[Article]) -> QuerySet[Page]:
+    """The same texts, as topics' crawls have found them."""
+    return Page.objects.filter(url__in=[article.url for article in articles if article.url])
+
+
+def unpack(contents: Iterable[Packed], source: Source) -> None:
+    """Call in a transaction. The articles get their old ids, and wait for the analysis."""
+    rows = [row for content in contents for row in content]
+    found: defaultdict[type[Model], list[Any]] = defaultdict(list)
+    for one in serializers.deserialize("python", rows, ignorenonexistent=True):
+        found[type(one.object)].append(one.object)
+    revisions = RevisionCounter.take(len(found[Article]))
+    for article, revision in zip(found[Article], revisions, strict=True):
+        article.source, article.revision = source, revision
+    for row in _without_dead_ends(Article, found.pop(Article)):
+        _insert(row)
+    for model, own in found.items():
+        for row in _without_dead_ends(model, own):
+            # A feed or a crawl may have made its row again, and the newer one stands.
+            with suppress(IntegrityError), transaction.atomic():
+                _insert(row)
+
+
+def _insert(row: Model) -> None:
+    # Raw, as a fixture is loaded: otherwise times of creation would be set anew.
+    row.save_base(raw=True, force_insert=True)
+
+
+def _serialised(rows: Iterable[Model]) -> Packed:
+    # Django's own JSON drops microseconds, by which one click's read marks are known.
+    packed: Packed = json.loads(json.dumps(serializers.serialize("python", rows), default=str))
+    return packed
+
+
+def _without_dead_ends(model: type[Model], rows: list[Model]) -> list[Model]:
+    """Does to the rows what deleting an account or an import would have done meanwhile."""
+    for field in model._meta.concrete_fields:
+        if not isinstance(field, ForeignKey):
+            continue
+        wanted = {getattr(row, field.attname) for row in rows} - {None}
+        targets = field.related_model._default_manager.filter(pk__in=wanted)
+        gone = wanted - set(targets.values_list("pk", flat=True))
+        if field.null:
+            for row in rows:
+                if getattr(row, field.attname) in gone:
+                    setattr(row, field.attname, None)
+        else:
+            rows = [row for row in rows if getattr(row, field.attname) not in gone]
+    return rows

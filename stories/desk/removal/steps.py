@@ -1,0 +1,129 @@
+"""Carries out removals in short steps, each of which leaves a record of what remains."""
+
+import time
+from collections.abc import Iterable
+from contextlib import suppress
+
+from django.db import transaction
+from django.db.models import QuerySet
+
+from crawl.locks import Timeout
+from crawl.models import Article, Feed, Source, Tombstone
+from stories import analysis
+from stories.analysis.rows import chunks
+from stories.apps import queue_analysis
+from stories.desk.removal import keeping, wiping, withdrawing
+from stories.desk.removal.withdrawing import BATCH
+from stories.models import Manner, Removal, RemovalStage, RemovedArticle
+
+_REQUEST_WAITS_SECONDS = 2
+
+
+def withdraw(article_ids: Iterable[int]) -> None:
+    with analysis.lock():
+        for batch in chunks(article_ids, BATCH):
+            with withdrawing.deleting(batch):
+                withdrawing.drop_from_corrections(batch)
+        withdrawing.mend_storylines()
+    queue_analysis()
+
+
+def try_at_once(removal: Removal) -> None:
+    with suppress(Timeout), analysis.lock().acquire(timeout=_REQUEST_WAITS_SECONDS):
+        leaving = Removal.objects.filter(pk=removal.pk, stage=RemovalStage.LEAVING)
+        while current := leaving.first():
+            _step(current)
+        withdrawing.mend_storylines()
+        queue_analysis()
+
+
+def carry_on(deadline: float) -> bool:
+    """False if `time.monotonic()` passed the deadline first. The caller holds the lock."""
+    # Single articles don't wait for a big outlet, and an outlet goes after any that return to it.
+    moving = Removal.objects.filter(stage__in=[RemovalStage.LEAVING, RemovalStage.RETURNING])
+    while removal := moving.exclude(article=None).order_by("pk").first() or moving.first():
+        _step(removal)
+        if time.monotonic() > deadline:
+            break
+    withdrawing.mend_storylines()
+    queue_analysis()
+    return not moving.exists() and wiping.wipe_erased(deadline)
+
+
+def _step(removal: Removal) -> None:
+    # An editor may change the order during a step, and then it is not finished.
+    unchanged = Removal.objects.filter(pk=removal.pk, manner=removal.manner, stage=removal.stage)
+    if removal.stage == RemovalStage.RETURNING:
+        if not _bring_back_some(removal):
+            unchanged.delete()
+    elif _take_some(removal) or _destroy_some_hidden(removal):
+        return
+    elif removal.manner == Manner.DELETE:
+        with transaction.atomic():
+            unchanged.delete()
+            Feed.objects.filter(source=removal.source_id or 0).delete()
+            Source.objects.filter(pk=removal.source_id or 0).delete()
+    else:
+        is_erased = removal.manner == Manner.ERASE
+        unchanged.update(stage=RemovalStage.WIPING if is_erased else RemovalStage.DONE)
+
+
+def _remaining(removal: Removal) -> QuerySet[Article]:
+    if removal.article:
+        return Article.objects.filter(pk=removal.article)
+    return Article.objects.filter(source=removal.source_id or 0)
+
+
+def _take_some(removal: Removal) -> bool:
+    batch = list(_remaining(removal).order_by("pk").values_list("pk", flat=True)[:BATCH])
+    if not batch:
+        return False
+    with withdrawing.deleting(batch):
+        if removal.manner != Manner.HIDE:
+            withdrawing.drop_from_corrections(batch)
+        if removal.manner != Manner.DELETE:
+            _bury(removal, list(Article.objects.filter(pk__in=batch)))
+    return True
+
+
+def _bury(removal: Removal, articles: list[Article]) -> None:
+    contents = keeping.pack(articles) if removal.manner == Manner.HIDE else {}
+    tombstones = Tombstone.objects.bulk_create(
+        Tombstone(identity=article.identity, address_hash=article.address_hash)
+        for article in articles
+    )
+    RemovedArticle.objects.bulk_create(
+        RemovedArticle(
+            article.pk, removal=removal, tombstone=tombstone, content=contents.get(article.pk)
+        )
+        for article, tombstone in zip(articles, tombstones, strict=True)
+    )
+    keeping.crawled_as(articles).delete()
+
+
+@transaction.atomic
+def _destroy_some_hidden(removal: Removal) -> bool:
+    """What was hidden before the order became one to erase or delete."""
+    if removal.manner == Manner.HIDE:
+        return False
+    hidden = removal.taken.filter(content__isnull=False)
+    batch = dict(hidden.values_list("pk", "tombstone")[:BATCH])
+    withdrawing.drop_from_corrections(list(batch))
+    if removal.manner == Manner.ERASE:
+        hidden.filter(pk__in=batch).update(content=None)
+    else:
+        Tombstone.objects.filter(pk__in=batch.values()).delete()
+    return bool(batch)
+
+
+@transaction.atomic
+def _bring_back_some(removal: Removal) -> bool:
+    batch = dict(removal.taken.values_list("tombstone", "content")[:BATCH])
+    if batch:
+        keeping.unpack(batch.values(), removal.source or _outlet_named(removal.outlet))
+        Tombstone.objects.filter(pk__in=batch).delete()
+    return bool(batch)
+
+
+def _outlet_named(name: str) -> Source:
+    return Source.known_as([name]).get(name) or Source.objects.create(name=name)

@@ -1,0 +1,74 @@
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+from django.conf import settings
+
+from crawl.models import Source
+from stories.desk.removal import services
+from stories.models import Manner, Removal, RemovalStage
+from tests.analysis import news
+from tests.removal.conftest import article, catch_up
+from tests.removal.traces import tables_with
+
+# In a process of its own, since the tests' SQLite database is not a file.
+SCRIPT = """
+from pathlib import Path
+from django.conf import settings
+from django.core.management import call_command
+from django.db import connection
+from crawl.models import Article
+from stories.desk.removal import services, tasks
+from stories.models import Manner, Removal
+
+def show_files():
+    files = [path for path in settings.DATA_DIR.rglob("*") if path.is_file()]
+    print("FILES", *sorted(path.name for path in files if b"xerxel" in path.read_bytes().lower()))
+
+call_command("migrate", verbosity=0)
+# Some builds of SQLite overwrite deleted rows by default.
+connection.cursor().execute("PRAGMA secure_delete=OFF")
+for file in ("first.jsonl", "edited.jsonl"):
+    call_command("import_articles", file)
+    call_command("analyse")
+show_files()
+services.remove_article(None, Article.objects.get(external_id="x"), Manner.ERASE)
+tasks.carry_on()
+assert Removal.objects.get().stage == "done"
+show_files()
+"""
+
+
+def test_no_file_of_the_data_folder_keeps_an_erased_word(tmp_path):
+    secret = news.report("x", title="Xerxelino foge do incêndio", body="Xerxelino fugiu. " * 900)
+    first, edited = [secret, *news.reports("a b")], [secret | {"body": "Xerxelino voltou."}]
+    for name, rows in (("first", first), ("edited", edited)):
+        (tmp_path / f"{name}.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    output = subprocess.check_output(
+        [sys.executable, settings.ASSETS_DIR / "manage.py", "shell", "-c", SCRIPT],
+        cwd=tmp_path,
+        env=os.environ | {"NEWSBROWSER_DATA_DIR": str(tmp_path / "own")},
+        text=True,
+    )
+    before, after = (line for line in output.splitlines() if line.startswith("FILES"))
+    assert "newsbrowser.sqlite3" in before
+    assert after == "FILES"
+
+
+@pytest.mark.django_db(transaction=True)
+def test_erasing_an_outlet_destroys_what_was_hidden_of_it(editor):
+    news.store(news.reports("x y", source="Pasquim", title="Xerxelino foge") + news.reports("a"))
+    catch_up()
+    services.remove_article(editor, article("x"), Manner.HIDE)
+    for manner in (Manner.HIDE, Manner.ERASE):
+        assert tables_with("Xerxel")
+        services.remove_outlet(editor, Source.objects.get(name="Pasquim"), manner)
+        catch_up()
+
+    assert tables_with("Xerxel") == set()
+    for removal in Removal.objects.all():
+        assert removal.stage == RemovalStage.DONE
+        with pytest.raises(services.RemovalError):
+            services.show_again(removal)
