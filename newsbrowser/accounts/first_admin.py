@@ -4,15 +4,16 @@ from django.core.signing import BadSignature, TimestampSigner
 from django.db import transaction
 from django.urls import reverse
 
+from newsbrowser.accounts import roles
 from newsbrowser.accounts.forms import AccountForm
-from newsbrowser.accounts.models import User
+from newsbrowser.accounts.models import Role, User
 
 LINK_HOURS = 24
 _SALT = "first administrator"
 
 
 def is_wanted() -> bool:
-    return not User.objects.filter(is_superuser=True).exists()
+    return not roles.administrators().exists()
 
 
 def link_path() -> str:
@@ -30,9 +31,10 @@ def accepts(token: str) -> bool:
 def create(form: AccountForm) -> User | None:
     """None if someone else was faster."""
     user: User = form.save(commit=False)
-    user.is_staff = user.is_superuser = True
     with transaction.atomic():
+        roles.take_turn()
         if not is_wanted():
             return None
         user.save()
+        roles.assign(user, Role.ADMINISTRATOR)
     return user

@@ -1,14 +1,15 @@
-from django.contrib.auth.views import LoginView, LogoutView
+from django.contrib.auth.views import LogoutView
 from django.urls import path
 
-from newsbrowser.accounts import first_admin, views
-
-_login = LoginView.as_view(
-    template_name="accounts/login.html", extra_context={"no_administrator": first_admin.is_wanted}
-)
+from newsbrowser.accounts import managing, views
 
 urlpatterns = [
-    path("login/", _login, name="login"),
+    path("", managing.accounts, name="accounts"),
+    path("<int:pk>/", managing.change, name="change-account"),
+    path("invitations/<int:pk>/revoke/", managing.revoke_invitation, name="revoke-invitation"),
+    path("join/<str:token>/", views.join, name="join"),
+    path("login/", views.Login.as_view(), name="login"),
     path("logout/", LogoutView.as_view(), name="logout"),
+    path("password/", views.OwnPassword.as_view(), name="password"),
     path("setup/<str:token>/", views.create_first_admin, name="first-admin"),
 ]

@@ -675,6 +675,83 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Removal",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "manner",
+                    models.CharField(
+                        choices=[("hide", "Hide"), ("erase", "Erase"), ("delete", "Delete")],
+                        max_length=6,
+                    ),
+                ),
+                (
+                    "stage",
+                    models.CharField(
+                        choices=[
+                            ("leaving", "Leaving"),
+                            ("wiping", "Wiping"),
+                            ("done", "Done"),
+                            ("returning", "Returning"),
+                        ],
+                        default="leaving",
+                        max_length=9,
+                    ),
+                ),
+                ("article", models.BigIntegerField(null=True, unique=True)),
+                ("headline", models.TextField(blank=True)),
+                ("outlet", models.CharField(max_length=200)),
+                ("reason", models.CharField(blank=True, max_length=300)),
+                ("made", models.DateTimeField()),
+                (
+                    "editor",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "source",
+                    models.OneToOneField(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="removal",
+                        to="crawl.source",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="RemovedArticle",
+            fields=[
+                ("id", models.BigIntegerField(primary_key=True, serialize=False)),
+                ("content", models.JSONField(null=True)),
+                (
+                    "removal",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="taken",
+                        to="stories.removal",
+                    ),
+                ),
+                (
+                    "tombstone",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="crawl.tombstone",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="ReviewItem",
             fields=[
                 (
@@ -1108,6 +1185,13 @@ class Migration(migrations.Migration):
                 condition=models.Q(("is_waiting", True)),
                 fields=("is_waiting",),
                 name="one_waiting_refit",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="removal",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("manner", "hide"), ("headline", ""), _connector="OR"),
+                name="only_hiding_keeps_a_headline",
             ),
         ),
         migrations.AddConstraint(

@@ -11,6 +11,7 @@ from stories.models.corrections import Action, Complaint, Correction, Flag, Part
 from stories.models.events import DuplicateGroup, EventRedirect, Kind, Membership
 from stories.models.failures import SetAside
 from stories.models.jobs import SharedJob
+from stories.models.removals import Manner, Removal, RemovalStage, RemovedArticle
 from stories.models.review import Answer, Question, Refit, ReviewDay, ReviewItem, ReviewStep
 from stories.models.search import SearchPassage, SearchState, SearchWord
 from stories.models.storylines import ChainLink, Storyline, StorylineRedirect
@@ -39,6 +40,7 @@ __all__ = [
     "Kind",
     "LinkStructure",
     "LinkedSite",
+    "Manner",
     "Membership",
     "PageKeywords",
     "PageWords",
@@ -46,6 +48,9 @@ __all__ = [
     "PendingDay",
     "Question",
     "Refit",
+    "Removal",
+    "RemovalStage",
+    "RemovedArticle",
     "ReviewDay",
     "ReviewItem",
     "ReviewStep",

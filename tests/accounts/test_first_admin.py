@@ -19,7 +19,9 @@ def test_link_creates_the_administrator_once(client):
     assert client.post(link, FORM).url == "/"
 
     user = User.objects.get()
-    assert user.is_superuser and user.is_staff and user.check_password(PASSWORD)
+    assert user.has_perms(["accounts.edit", "accounts.administer"]) and user.check_password(
+        PASSWORD
+    )
     assert client.session["_auth_user_id"] == str(user.pk)
     assert client.post(link, FORM | {"username": "outro"}).status_code == 404
     assert User.objects.count() == 1
