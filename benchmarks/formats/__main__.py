@@ -11,6 +11,7 @@ from tempfile import TemporaryDirectory
 import django
 
 from benchmarks.formats.checks import Check
+from benchmarks.formats.reasons import reason_for
 from benchmarks.harness.options import Options
 from benchmarks.harness.tables import print_table
 
@@ -35,7 +36,8 @@ def main() -> None:
     )
     print("## Exceptions\n")
     for check in exceptions:
-        print(f"- `{check.file.relative_to(folder)}`: {check.exception}")
+        name, fault = check.file.relative_to(folder), check.exception.removesuffix(".")
+        print(f"- `{name}`: {fault}. {reason_for(check.file)}".rstrip())
 
 
 if __name__ == "__main__":

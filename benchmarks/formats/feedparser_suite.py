@@ -7,6 +7,7 @@ plain text. Any other file must be read with as many entries as a plain XML pars
 import ast
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -16,7 +17,7 @@ from benchmarks.formats.checks import Check, difference
 from benchmarks.formats.plain import letters, squeezed
 from crawl.feeds import markup
 from crawl.feeds.documents import Listing
-from crawl.feeds.parsing import parse, published, read_listing
+from crawl.feeds.parsing import absolute, document_of, parse, read_listing
 from crawl.feeds.problems import FeedError
 
 # Where the suite expects its files to be served.
@@ -42,12 +43,13 @@ def checks(folder: Path) -> Iterator[Check]:
         expected = list(_expectations(body))
         kind = "feedparser's tests, by " + ("value" if expected else "count")
         try:
-            document, listing = parse(body, url), read_listing(body, url)
+            document, listing = parse(body, url), read_listing(body)
         except FeedError as error:
             yield Check(kind, file, f"refused as {error.reason}")
             continue
         faults = [difference("the count", len(document.items) + document.skipped, _count(body))]
-        faults += [_compare(listing, field, value) for field, value in expected]
+        is_plain = bool(re.search(rb'type="text(/plain)?"', body))
+        faults += [_compare(listing, url, field, value, is_plain) for field, value in expected]
         yield Check(kind, file, "; ".join(filter(None, faults)))
 
 
@@ -68,20 +70,24 @@ def _count(body: bytes) -> int:
     return sum(name.lower() in ("item", "entry") for name in names)
 
 
-def _compare(listing: Listing, field: str, expected: Any) -> str:
-    if field == "feed title":
-        return difference(field, squeezed(markup.line(listing.title)), letters(expected))
+def _compare(listing: Listing, url: str, field: str, expected: Any, is_plain: bool) -> str:
     if field in ("home", "language"):
-        return difference(field, listing.home if field == "home" else listing.lang, expected)
-    if not listing.entries:
-        return "has no entry"
+        found = absolute(listing.home, url) if field == "home" else listing.lang
+        return difference(field, found, expected)
+    text = squeezed if is_plain else letters
+    if field == "feed title":
+        return difference(field, squeezed(document_of(listing, url).title), text(expected))
     entry = listing.entries[0]
+    # Most of these entries have one field, and one without a title or a text is no article.
+    titled = replace(listing, entries=[replace(entry, title=entry.title or "Title")])
+    [draft] = document_of(titled, url).drafts
     if field == "date":
         moment = datetime(*expected[:6]).replace(tzinfo=UTC)  # noqa: DTZ001
-        return difference(field, str(published(entry.dates, "", "")), str(moment))
+        return difference(field, str(draft.published), str(moment))
     if field == "tag":
-        return "" if expected in entry.tags else f"tags {entry.tags} lack {expected!r}"
+        tags = [draft.category, *draft.tags]
+        return "" if expected in tags else f"tags {tags} lack {expected!r}"
     if field in ("link", "id"):
-        return difference(field, getattr(entry, field), expected)
-    clean = markup.line if field == "title" else markup.paragraphs
-    return difference(field, squeezed(clean(getattr(entry, field))), letters(expected))
+        return difference(field, draft.url if field == "link" else entry.id, expected)
+    found = draft.title if field == "title" else markup.paragraphs(getattr(entry, field))
+    return difference(field, squeezed(found), text(expected))

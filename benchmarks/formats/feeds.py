@@ -13,8 +13,10 @@ from crawl.feeds.parsing import Document, parse, read_listing
 from crawl.feeds.problems import FeedError
 
 _SUFFIXES = (".rss", ".atom", ".xml", ".rdf", ".json")
+# One file's expected values have U+FFFD for every accented letter and no-break space.
+_LOST = "\ufffd".encode().decode("latin-1")
 _ITEM = re.compile(rb"<(item|entry)[\s>].*?</\1>", re.DOTALL)
-_DATE = re.compile(rb"<(pubDate|published|updated|dc:date)>\s*[^<\s]")
+_DATE = re.compile(rb"<(pubDate|published|updated|dc:date)>\s*(<!|[^<\s])")
 
 
 def checks(folder: Path) -> Iterator[Check]:
@@ -30,7 +32,8 @@ def checks(folder: Path) -> Iterator[Check]:
 
 
 def _against_expected(file: Path) -> str:
-    expected = json.loads(file.with_suffix(".expected.json").read_text("cp1252"))["feed"]["items"]
+    saved = file.with_suffix(".expected.json").read_text("latin-1").replace(_LOST, "?")
+    expected = json.loads(saved)["feed"]["items"]
     body = file.read_bytes()
     drafts = parse(body).drafts
     faults = [difference("the count", len(drafts), len(expected))]
@@ -39,12 +42,19 @@ def _against_expected(file: Path) -> str:
         stated = item["pubDate"].partition(", ")[2].replace("Set", "Sep")
         moment = item.get("isoDate") or parsedate_to_datetime(stated).isoformat()
         faults += [
-            difference("a title", squeezed(draft.title), letters(item["title"])),
-            difference("a text", squeezed(draft.body), letters(item.get("content", ""))),
+            _text_difference(draft.title, item["title"]),
+            _text_difference(draft.body, item.get("content", "")),
             difference("a link", entry.link, item["link"]),
             difference("a date", draft.published, datetime.fromisoformat(moment)),
         ]
-    return next(filter(None, faults), "")
+    # The first fault of each kind.
+    return "; ".join({fault[:6]: fault for fault in reversed(faults) if fault}.values())
+
+
+def _text_difference(text: str, markup: str) -> str:
+    found, expected = squeezed(text), letters(markup)
+    is_alike = re.fullmatch(re.escape(expected).replace(r"\?", r"[?\x80-\xff]{0,2}"), found)
+    return "" if is_alike else difference("a text", found, expected)
 
 
 def _against_count(file: Path, document: Document) -> str:

@@ -35,7 +35,7 @@ def _sitemap(body: bytes) -> str:
     headlines = len(re.findall(rb"<(?:n|news):title>", text))
     root, xml = from_root(as_utf8(body))
     if not root:
-        return "a list of bare addresses, without headlines or dates, is not read"
+        return "refused as not_a_feed"
     pages = len(re.findall(rb"<(?:\w+:)?(?:url|sitemap)>", text))
     try:
         articles = len(parse(body).items)

@@ -16,6 +16,7 @@ _ROOT = re.compile(
 class Entry:
     id: str = ""
     link: str = ""
+    related: str = ""
     title: str = ""
     summary: str = ""
     content: str = ""

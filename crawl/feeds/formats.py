@@ -14,12 +14,11 @@ from crawl.feeds.problems import FeedError, Problem
 _TEXT_TYPES = ("text/plain", "text/html", "application/xhtml+xml")
 
 
-def read_rss_or_atom(xml: bytes, url: str) -> Listing:
+def read_rss_or_atom(xml: bytes) -> Listing:
     try:
         # As a stream: feedparser would try bytes as a file's name, and a string as an address.
         parsed = feedparser.parse(
             BytesIO(xml),
-            response_headers={"content-type": "application/xml", "content-location": url},
             sanitize_html=False,
             resolve_relative_uris=False,
         )
@@ -29,16 +28,19 @@ def read_rss_or_atom(xml: bytes, url: str) -> Listing:
     feed = parsed.feed
     if parsed.bozo and not parsed.entries and not feed.get("title"):
         raise FeedError(Problem.NOT_A_FEED)
-    entries = [_entry(dict(item)) for item in parsed.entries]
+    base = _text(feed.get("title_detail"), "base")
+    entries = [_entry(dict(item), base) for item in parsed.entries]
     return Listing(feed.get("title", ""), _page(feed), _text(feed, "language"), entries)
 
 
-def _entry(item: dict[str, Any]) -> Entry:
+def _entry(item: dict[str, Any], base: str) -> Entry:
     contents = [each["value"] for each in item.get("content", []) if each["type"] in _TEXT_TYPES]
-    guid = _text(item, "id")
+    link = _text(item, "feedburner_origlink") or _page(item)
     return Entry(
-        id=guid,
-        link=_text(item, "feedburner_origlink") or _page(item),
+        id=_text(item, "id"),
+        # An empty href comes back as the feed's xml:base.
+        link="" if link == base else link,
+        related=_page(item, "related"),
         title=_text(item, "title"),
         summary=_text(item, "summary"),
         content=max(contents, key=len, default=""),
@@ -50,12 +52,12 @@ def _entry(item: dict[str, Any]) -> Entry:
     )
 
 
-def _page(element: dict[str, Any]) -> str:
-    """feedparser's own `link` may be an id that it took for a relative address."""
+def _page(element: dict[str, Any], relation: str = "alternate") -> str:
+    """feedparser's own `link` may be an id that is no address."""
     links = [
         link
         for link in element.get("links", [])
-        if link.get("rel") == "alternate" and link.get("href") and "html" in link.get("type", "")
+        if link.get("rel") == relation and link.get("href") and "html" in link.get("type", "")
     ]
     return _text(links[0], "href") if links else ""
 
@@ -110,7 +112,10 @@ def read_news_sitemap(xml: bytes) -> Listing:
 
 def sitemap_addresses(xml: bytes) -> list[str]:
     """The pages of a sitemap, or the sitemaps of an index."""
-    return [address for record in _sitemap_records(xml) if (address := _child(record, "loc"))]
+    records = _sitemap_records(xml)
+    return list(
+        filter(None, (_child(each, "loc") or (each.text or "").strip() for each in records))
+    )
 
 
 def _sitemap_records(xml: bytes) -> list[Any]:

@@ -57,7 +57,7 @@ def take_in(feed: Feed, document: Document) -> Intake:
             RevisionCounter.take(0)
             batch = dict(told[start : start + BATCH])
             outlets_of(replace(document, items=list(batch.values())))
-            counts = _store(feed, batch, seen, now)
+            counts = _store(feed, document.site, batch, seen, now)
         added, updated = added + counts[0], updated + counts[1]
     unseen = feed.sightings.filter(identity__in=items).count() - len(seen) if told else 0
     return Intake(added, updated, unseen, bool(seen), _main_outlet(document))
@@ -79,11 +79,11 @@ def _is_news(draft: Draft, last: Sighting | None) -> bool:
 
 
 def _store(
-    feed: Feed, items: dict[str, Item], seen: dict[str, Sighting], now: datetime
+    feed: Feed, site: str, items: dict[str, Item], seen: dict[str, Sighting], now: datetime
 ) -> tuple[int, int]:
     held = Article.objects.select_related("source").in_bulk(items, field_name="identity")
     drafts = {
-        identity: _amended(as_draft(held[identity]), item, seen.get(identity))
+        identity: _amended(as_draft(held[identity]), item, seen.get(identity), site)
         if identity in held
         else item.draft
         for identity, item in items.items()
@@ -123,28 +123,28 @@ def _store(
     return stored.added, stored.updated
 
 
-def _amended(held: Draft, item: Item, last: Sighting | None) -> Draft:
+def _amended(held: Draft, item: Item, last: Sighting | None, feed_site: str) -> Draft:
     """Two feeds' tellings never undo each other, nor a summary the full text.
 
     The first date stays: feeds move it to announce an edit.
     """
     told = item.draft
-    is_retitled = last is not None and last.title_digest != digest(told.title)
+    # Any other feed may only revise what it has said itself.
+    is_outlets_feed = told.source == feed_site
+    title, body = held.title, held.body
+    if last and last.title_digest != digest(told.title):
+        title = told.title if is_outlets_feed or last.title_digest == digest(title) else title
     is_rewritten = last is not None and last.body_digest != digest(told.body)
-    # From this feed, and not a whole text that the feed has since cut down to a summary.
-    is_its_own = (
-        last is not None
-        and last.body_digest == digest(held.body)
-        and (len(held.body) < WHOLE_CONTENT or 2 * len(told.body) > len(held.body))
-    )
-    takes_body = (is_rewritten and (is_its_own or item.is_whole)) or (
-        len(told.body) > len(held.body) and (item.is_whole or not held.body)
-    )
+    if last and last.body_digest == digest(body):
+        is_cut_down = len(body) >= WHOLE_CONTENT and 2 * len(told.body) < len(body)
+        body = body if is_cut_down and not item.is_whole else told.body
+    elif is_outlets_feed and item.is_whole and (is_rewritten or len(told.body) > len(body)):
+        body = told.body
     return replace(
         held,
         url=_plainer(held.url, told.url),
-        title=(told.title if is_retitled else held.title) or held.title or told.title,
-        body=(takes_body and told.body) or held.body,
+        title=title or held.title or told.title,
+        body=body or held.body or told.body,
         lang=held.lang or told.lang,
         category=held.category or told.category,
         tags=held.tags or told.tags,

@@ -13,20 +13,24 @@ _BLOCKS = (
     *("p", "div", "section", "article", "blockquote", "pre", "ul", "ol", "li", "dl", "dt", "dd"),
     *("table", "tr", "hr", "h1", "h2", "h3", "h4", "h5", "h6"),
 )
-_INLINE = ("a", "b", "i", "u", "em", "strong", "span", "font", "small", "sub", "sup", "code")
+_INLINE = (
+    *("a", "b", "i", "u", "em", "strong", "span", "font", "small", "sub", "sup", "code"),
+    *("abbr", "cite", "mark"),
+)
 _NOT_TEXT = ("script", "style", "noscript", "iframe", "svg", "figcaption", "button", "form")
-_TAG_NAMES = (*_BLOCKS, *_INLINE, *_NOT_TEXT, "br", "img", "abbr", "cite", "mark", "figure")
+_TAG_NAMES = (*_BLOCKS, *_INLINE, *_NOT_TEXT, "br", "img", "figure")
 # Only these count as markup: a headline may well say "<Duna>" or "a < b".
-_TAG = re.compile(rf"</?({'|'.join(_TAG_NAMES)})(\s[^<>]*=[^<>]*)?\s*/?>", re.IGNORECASE)
+_TAG = re.compile(rf"</?({'|'.join(_TAG_NAMES)})(\s[^<>=]*=[^<>]*|\s*/?)>", re.IGNORECASE)
 # html.unescape alone also reads "&not" without its semicolon, as in "P&notas".
 _ENTITY = re.compile(r"&(#\d{1,7}|#[xX][\da-fA-F]{1,6}|[a-zA-Z]\w{1,30});")
 _CDATA = re.compile(r"^\s*<!\[CDATA\[|\]\]>$")
+_CODE = re.compile(r"<(script|style)\b[^<>]*>[^<]*</\1>", re.IGNORECASE)
 _MOST_ESCAPINGS = 3
 
 
 def line(text: str) -> str:
-    text = _CDATA.sub("", _unescaped(text))
-    return plain_line(_text_of(text) if _TAG.search(text) else text)
+    text = _CODE.sub("", _CDATA.sub("", _unescaped(text)))
+    return plain_line(_TAG.sub(lambda tag: "" if tag[1].lower() in _INLINE else " ", text))
 
 
 def paragraphs(text: str) -> str:

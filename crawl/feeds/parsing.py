@@ -50,7 +50,10 @@ class Document:
 
 def parse(body: bytes, url: str = "", charset: str | None = None) -> Document:
     """`url` and `charset` are those that the feed was served with. Raises FeedError."""
-    listing = read_listing(body, url, charset)
+    return document_of(read_listing(body, charset), url)
+
+
+def document_of(listing: Listing, url: str) -> Document:
     home = absolute(listing.home, url)
     # Links relative to a feed that a shared host serves mean the outlet's site.
     base = url if url and outlet_site(url) else home or url
@@ -77,13 +80,13 @@ def absolute(link: str, base: str) -> str:
     return ""
 
 
-def read_listing(body: bytes, url: str = "", charset: str | None = None) -> Listing:
+def read_listing(body: bytes, charset: str | None = None) -> Listing:
     text = as_utf8(body, charset)
     if text.startswith(b"{"):
         return formats.read_json_feed(text)
     root, xml = from_root(text)
     if root in ("rss", "feed", "rdf", "channel"):
-        return formats.read_rss_or_atom(xml, url if url and outlet_site(url) else "")
+        return formats.read_rss_or_atom(xml)
     if root in ("urlset", "sitemapindex"):
         return formats.read_news_sitemap(xml)
     raise FeedError(Problem.WEB_PAGE if is_web_page(text) else Problem.NOT_A_FEED)
@@ -99,15 +102,12 @@ def _own_site(home: str, url: str) -> str:
 
 
 def _item(entry: Entry, listing: Listing, base: str, own_site: str, has_own_id: bool) -> Item:
-    id_is_address = has_own_id and is_web_address(entry.id)
-    link = absolute(entry.link or (entry.id if id_is_address else ""), base)
-    if id_is_address and link and not outlet_site(link) and outlet_site(entry.id):
-        link = absolute(entry.id, base)
+    link = _link(entry, base, own_site, has_own_id)
     url = link and clean_address(link)
     sites = (outlet_site(address) for address in (url, absolute(entry.origin, base)) if address)
     site = next(filter(None, sites), own_site)
     external_id = ""
-    if not _names_one_article(url, entry):
+    if url == absolute(listing.home, base) or not _names_one_article(url, entry):
         external_id = plain_line(entry.id)[-500:] if has_own_id else ""
         if url and not external_id:
             external_id = plain_line(f"{entry.dates[0]} {entry.title or entry.summary}"[:500])
@@ -121,13 +121,27 @@ def _item(entry: Entry, listing: Listing, base: str, own_site: str, has_own_id: 
         url=url,
         title=markup.line(entry.title)[:2000].strip(),
         body=body,
-        published=published(entry.dates, site, lang),
+        published=_published(entry.dates, site, lang),
         lang=lang,
         category=tags[0] if tags else "",
         tags=tags[1 : MAX_TAGS + 1],
     )
     enough = WHOLE_CONTENT if content else WHOLE_SUMMARY
     return Item(draft, len(body) >= enough and not body.endswith(_CUT_SHORT))
+
+
+def _link(entry: Entry, base: str, own_site: str, has_own_id: bool) -> str:
+    link = absolute(entry.link, base)
+    permalink = absolute(entry.id, base if entry.id.startswith("/") else "") if has_own_id else ""
+    site = link and outlet_site(link)
+    if not site:
+        return permalink if permalink and outlet_site(permalink) else link or permalink
+    if not f".{site}".endswith(f".{own_site}"):
+        # A link blog points at what it comments on. Its words must not pass for that outlet's.
+        for address in (permalink, absolute(entry.related, base)):
+            if address and outlet_site(address) == own_site:
+                return address
+    return link
 
 
 def _names_one_article(url: str, entry: Entry) -> bool:
@@ -137,7 +151,7 @@ def _names_one_article(url: str, entry: Entry) -> bool:
     return bool(parts.path.strip("/") or parts.query or parts.fragment) and not is_anchor
 
 
-def published(texts: list[str], site: str, lang: str) -> datetime | date | None:
+def _published(texts: list[str], site: str, lang: str) -> datetime | date | None:
     is_brazilian = site.partition("/")[0].endswith(".br") or lang == "pt-BR"
     # In English, 05/07 may be either: better no date than the wrong month.
     order: DateOrder | None = None if lang.startswith("en") else "dmy"
