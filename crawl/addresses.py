@@ -12,8 +12,9 @@ _TRACKING_PARAMETER = re.compile(
 )
 # Most addresses have nothing to clean, and an import asks about each of its rows'.
 _PLAIN = re.compile(
-    r"https?://(?!.*(?:\bamp\b|xn--|/\.))(?:www\.)?"
-    r"(?P<page>(?P<host>[a-z0-9-]+(?:\.[a-z0-9-]+)*)(?:/[\w.~-]+)*)/?",
+    r"https?://(?:www\.)?"
+    r"(?P<page>(?P<host>[a-z0-9-]+(?:\.[a-z0-9-]+)*)(?:/[\w~-][\w.~-]*)*)/?"
+    r"(?:[?#]utm_\w+=[\w.-]*(?:&utm_\w+=[\w.-]*)*)?",
     re.ASCII,
 )
 _AMP_PARAMETER = re.compile(r"_?amp(=(1|true)?)?|(outputType|output|format)=amp", re.IGNORECASE)
@@ -92,7 +93,8 @@ def is_amp(address: str) -> bool:
 
 def address_key(address: str) -> str:
     """What the spellings of one page's address have in common. Not itself an address."""
-    if plain := _PLAIN.fullmatch(address):
+    may_be_twin = "xn--" in address or ".amp" in address or "/amp" in address
+    if not may_be_twin and (plain := _PLAIN.fullmatch(address)):
         return f"{plain['page']}?#"
     from courlan import normalize_url
 

@@ -4,12 +4,14 @@ import re
 from dataclasses import dataclass, field
 
 from feedparser.encodings import convert_to_utf8
+from w3lib.encoding import read_bom
 
 _ROOT = re.compile(
     rb"<!--.*?(?:-->|\Z)"
     rb"|<(?:\w{1,30}:)?(rss|feed|rdf|channel|urlset|sitemapindex|opml|html|head|body)[\s/>]",
     re.IGNORECASE | re.DOTALL,
 )
+_REFERENCE = re.compile(rb"&#(?:[xX]([\da-fA-F]+)|(\d+));")
 
 
 @dataclass
@@ -37,6 +39,7 @@ class Listing:
 
 
 def as_utf8(body: bytes, charset: str | None = None) -> bytes:
+    charset = read_bom(body)[0] or charset
     headers = {"content-type": f"application/xml; charset={charset}"} if charset else {}
     converted: bytes = convert_to_utf8(headers, body, {})
     # The conversion puts a declaration on whatever it is given.
@@ -51,5 +54,12 @@ def from_root(text: bytes) -> tuple[str, bytes]:
     """
     for found in _ROOT.finditer(text):
         if found[1]:
-            return found[1].decode().lower(), text[found.start() :]
+            return found[1].decode().lower(), _REFERENCE.sub(_if_character, text[found.start() :])
     return "", b""
+
+
+def _if_character(reference: re.Match[bytes]) -> bytes:
+    """Half an emoji, written as "&#55357;", would stop the parsers and cost the whole feed."""
+    digits = (reference[1] or reference[2]).lstrip(b"0")[:9]
+    code = int(digits or b"0", 16 if reference[1] else 10)
+    return reference[0] if 0 < code < 0xD800 or 0xE000 <= code <= 0x10FFFF else b""

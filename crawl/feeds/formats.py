@@ -23,7 +23,7 @@ def read_rss_or_atom(xml: bytes) -> Listing:
             resolve_relative_uris=False,
         )
     except (ValueError, LookupError, TypeError, AttributeError, OverflowError) as error:
-        # Its lenient parser trips over some damage, such as "&#99999999999;".
+        # Its lenient parser trips over some damage.
         raise FeedError(Problem.NOT_A_FEED) from error
     feed = parsed.feed
     if parsed.bozo and not parsed.entries and not feed.get("title"):

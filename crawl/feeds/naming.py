@@ -16,10 +16,8 @@ def outlets_of(document: Document) -> dict[str, Source]:
     sites = {draft.source for draft in document.drafts}
     outlets = Source.known_as(sites)
     for site in sorted(sites - outlets.keys()):
-        # An aggregator's title is no name for the sites that it links to.
-        is_own = site == document.site or (len(sites) == 1 and not document.site)
         known = [starter.name for starter in starters() if starter.site == site]
-        name = known[0] if known else _name_in(document.title if is_own else "", site)
+        name = known[0] if known else _name_in(document.title, site, site == document.site)
         namesake = Source.known_as([name]).get(name)
         if namesake and not namesake.site:
             # Imported by its name alone.
@@ -31,15 +29,18 @@ def outlets_of(document: Document) -> dict[str, Source]:
     return outlets
 
 
-def _name_in(title: str, site: str) -> str:
+def _name_in(title: str, site: str, is_own: bool) -> str:
     """Of "Política - Jornal do Vale" on jornaldovale.pt, the part that the site is named after."""
     parts = [part for part in _SEPARATOR.split(title) if not _GENERIC.fullmatch(fold(part))]
     labels = re.split(r"[./@:]", site.replace("-", ""))
     for part in parts:
         words = re.findall(r"[^\W_]+", fold(part))
         initials = "".join(word[0] for word in words if len(word) > 2)
-        if initials in filter(None, labels) or any(
-            len(label) > 2 and "".join(words).startswith(label) for label in labels
+        joined = "".join(words)
+        is_alike = any(len(label) > 2 and joined.startswith(label) for label in labels)
+        if joined in filter(None, labels) or (
+            is_own and (is_alike or initials in filter(None, labels))
         ):
             return part
-    return parts[0] if len(parts) == 1 else site
+    # An aggregator's title is no name for the sites that it links to.
+    return parts[0] if is_own and len(parts) == 1 else site

@@ -23,7 +23,9 @@ def test_forms_of_one_moment(text):
     assert read_date(text) == datetime(2025, 7, 25, 15, tzinfo=UTC)
 
 
-@pytest.mark.parametrize("text", ["2025-07-25", "25.07.2025", "20250725"])
+@pytest.mark.parametrize(
+    "text", ["2025-07-25", "25.07.2025", "20250725", "25 de julho de 2025", "July 25th, 2025"]
+)
 def test_day_stays_a_day(text):
     assert read_date(text) == date(2025, 7, 25)
 

@@ -153,6 +153,10 @@ def test_double_escaped_entities_in_titles(written, meant):
     assert draft(title=written).title == meant
 
 
+def test_half_an_emoji():
+    assert draft(title="Golo &#55357;&#56832; &#233;&#x1F600;").title == "Golo é😀"
+
+
 def test_html_in_texts_becomes_paragraphs():
     html = (
         "<p>Um <b>dois</b>\ntrês.</p><script>x()</script><figure><figcaption>Foto</figcaption>"

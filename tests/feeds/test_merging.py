@@ -2,13 +2,14 @@ import json
 
 import pytest
 from django.core.management import call_command
+from django.utils import timezone
 
 from crawl.models import Article, Feed, Source
 from stories import analysis, pipeline
 from stories.desk.sources import outlets
 from stories.models import DuplicateGroup
 from stories.readers.models import MutedOutlet, Reader, SavedSearch
-from tests.feeds.outlet import item, titles
+from tests.feeds.outlet import PARAGRAPHS, ago, item, titles
 
 
 @pytest.fixture
@@ -24,7 +25,9 @@ def test_counts_feeds_and_later_polls_follow_a_merge(outlet, make_outlet, client
     monkeypatch.setattr(outlets, "BATCH", 1)
     monkeypatch.setattr(outlets, "PAUSE_SECONDS", 0)
     sport = make_outlet("desporto.jornal.test")
-    survivor, former = outlet.poll(item()).source, sport.poll(item(), item(None, "Só")).source
+    report = {"description": " ".join(PARAGRAPHS), "pubDate": ago(hours=1)}
+    survivor = outlet.poll(item(**report)).source
+    former = sport.poll(item(**report), item(None, "Só")).source
     pipeline.catch_up(analysis.Run())
     assert DuplicateGroup.objects.get(article_count=2).source_count == 2
     pks = set(Article.objects.values_list("pk", flat=True))
@@ -56,7 +59,12 @@ def test_ids_stay_apart_through_later_imports_and_an_export(load, capsys):
 def test_mutes_and_saved_searches_follow_a_merge(django_user_model):
     former, survivor = (Source.objects.create(name=name) for name in "AB")
     for name, muted in {"ana": [former], "rui": [former, survivor]}.items():
-        reader = Reader.objects.create(user=django_user_model.objects.create_user(name))
+        reader = Reader.objects.create(
+            user=django_user_model.objects.create_user(name),
+            visited=timezone.now(),
+            seen=0,
+            seen_before=0,
+        )
         MutedOutlet.objects.bulk_create(MutedOutlet(reader=reader, source=each) for each in muted)
     SavedSearch.objects.create(reader=reader, query="farol", outlet=former, covered=0)
     outlets.merge(former, survivor)
@@ -67,9 +75,11 @@ def test_mutes_and_saved_searches_follow_a_merge(django_user_model):
 def test_merging_knows_every_relation_to_an_outlet():
     """A new one would be deleted with the former outlet unless `_take_over` moves it."""
     relations = Source._meta.get_fields(include_hidden=True)
-    assert {field.related_model.__name__ for field in relations if field.is_relation} == {
-        *("Article", "SourceAlias", "Feed", "OutletRedirect", "MutedOutlet", "SavedSearch")
-    }
+    assert {
+        field.related_model.__name__
+        for field in relations
+        if field.one_to_many or field.many_to_many or field.one_to_one
+    } == {*("Article", "SourceAlias", "Feed", "OutletRedirect", "MutedOutlet", "SavedSearch")}
 
 
 def test_senseless_changes_are_refused(db):

@@ -61,7 +61,7 @@ def test_queries_do_not_grow_with_rows(admin_client, path):
 
 
 def test_one_click_leads_from_the_sample_to_the_first_edition(admin_client):
-    event("Inventada", source="Inventado")
+    event("Inventada")
     Source.objects.update(is_sample=True)
     assert 'name="country" value="PT"' in admin_client.get("/").text
 

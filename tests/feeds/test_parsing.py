@@ -102,7 +102,12 @@ def test_outlet_site(address, expected):
 
 
 @seeded
-@given(st.lists(st.sampled_from(["www.", "amp", "a", "B", "/", ".", "-", "~", "xn--"]), max_size=7))
+@given(
+    st.lists(
+        st.sampled_from(["www.", "amp", "a", "B", "/", ".", "-", "~", "xn--", "?utm_a=1"]),
+        max_size=7,
+    )
+)
 def test_plain_addresses_short_cut_changes_nothing(parts):
     for address in (f"https://{''.join(parts)}j.pt", f"https://j.pt/{''.join(parts)}"):
         # An empty fragment sends it the long way.

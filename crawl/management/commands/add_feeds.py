@@ -8,6 +8,7 @@ from django.utils import translation
 from crawl.feeds import opml
 from crawl.feeds.problems import FeedError
 from crawl.feeds.subscribing import Subscription, as_address, enlist, subscribe_all
+from crawl.feeds.tasks import queue_poll
 from crawl.http import FetchError
 
 
@@ -38,6 +39,8 @@ class Command(BaseCommand):
                 self.stdout.write(f"{verb} {outcome.feed.title} <{outcome.feed.public_url}>")
             else:
                 self._refuse(address, outcome)
+        if added:
+            queue_poll()
         self.stdout.write(f"Feeds: {added} added, {known} already there, {self.refused} refused.")
         if self.refused:
             raise CommandError("Not everything was added: see the reasons above.")
