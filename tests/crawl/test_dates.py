@@ -1,6 +1,7 @@
 from datetime import UTC, date, datetime
 
 import pytest
+from django.utils import translation
 
 from crawl.dates import DateError, read_date
 
@@ -44,5 +45,5 @@ def test_day_stays_a_day(text):
     ],
 )
 def test_doubtful_date_is_refused(text, reason):
-    with pytest.raises(DateError, match=reason):
+    with translation.override("en"), pytest.raises(DateError, match=reason):
         read_date(text)
