@@ -15,7 +15,7 @@ from dedup.review.doubts import LEAST_DOUBT
 def missed_links(
     gists: Sequence[Gist], storylines: Array, asked: Array, decision: Decision
 ) -> dict[tuple[int, int], float]:
-    """The chance of each likely miss, by its earlier and later event.
+    """The chance of each likely miss, by its earlier and later event. One for two storylines.
 
     The events marked in `asked` are threaded afresh, to see which other storylines come close.
     """
@@ -30,10 +30,13 @@ def missed_links(
         at_home = storylines[events] == storylines[others]
         settled = maxima(events, chances * at_home, horizon.size)
         doubts = chances * (1 - settled[events]) * (asked[events] & ~at_home)
-        for at in np.flatnonzero(doubts >= LEAST_DOUBT):
+        met = set()
+        for at in np.argsort(-doubts, kind="stable")[: np.count_nonzero(doubts >= LEAST_DOUBT)]:
             event, rows = events[at], np.flatnonzero(groups.labels == groups.labels[others[at]])
             rows = rows[horizon.hours[rows] < horizon.hours[event]]
-            if len(rows):
+            both = frozenset(storylines[[event, others[at]]].tolist())
+            if len(rows) and both not in met:
+                met.add(both)
                 closest = rows[
                     horizon.vectors[rows].dot(horizon.vectors[event].T).toarray().argmax()
                 ]

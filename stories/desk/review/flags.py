@@ -2,8 +2,8 @@
 
 from django.db.models import Exists, OuterRef, QuerySet
 
+from stories.desk.review.queries import is_answered
 from stories.models import (
-    Answer,
     ChainLink,
     Complaint,
     DuplicateGroup,
@@ -11,7 +11,6 @@ from stories.models import (
     Membership,
     Question,
     ReviewItem,
-    ReviewStep,
 )
 
 # Above any doubt of the analysis: a reader has already met this mistake.
@@ -20,9 +19,8 @@ _AT_ONCE = 20
 
 
 def take_in_flags() -> None:
-    closing = ReviewStep.objects.standing().filter(item=OuterRef("pk")).exclude(answer=Answer.SKIP)
     listed = ReviewItem.objects.filter(
-        ~Exists(closing), second=OuterRef("article"), complaint=OuterRef("complaint")
+        ~is_answered(), second=OuterRef("article"), complaint=OuterRef("complaint")
     )
     new = Flag.objects.filter(~Exists(listed), closed=None, article__membership__isnull=False)
     complaints = new.order_by().values_list("article", "complaint").distinct()[:_AT_ONCE]

@@ -4,7 +4,8 @@ so an item closes however its question came to be settled, and opens again with 
 
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
-from typing import Any
+from functools import cache
+from typing import Any, NamedTuple
 
 from django.db.models import Exists, F, Max, OuterRef, Q, QuerySet
 from django.utils import timezone
@@ -15,6 +16,7 @@ from stories.models import (
     ArticleTerms,
     ChainLink,
     Flag,
+    Membership,
     Party,
     Question,
     ReviewDay,
@@ -29,6 +31,7 @@ KINDS = {
     "links": [Question.LINK, Question.MISSED_LINK],
     "flags": [Question.FLAG],
 }
+_CHECKED_AT_ONCE = 5
 _DAY_SECONDS = 24 * 3600
 _JOINING = (Action.SAME_EVENT, Action.MERGE_EVENTS, Action.MOVE_ARTICLES)
 
@@ -53,6 +56,12 @@ class Scope:
             return of_kind & (Q(day__in=recent_days()) | Q(day=None))
         start, end = _bounds(self.day)
         return of_kind & Q(published__gte=start, published__lt=end)
+
+
+class Turn(NamedTuple):
+    item: ReviewItem | None
+    # About how many items the editor has yet to see. Exact where there is none to hand out.
+    waiting: int
 
 
 def recent_days() -> list[int]:
@@ -81,60 +90,44 @@ def placed_items() -> QuerySet[Any]:
 
 
 def open_items() -> QuerySet[ReviewItem]:
-    """Most pressing first."""
-    one_event = Q(first_event=F("second_event"))
-    one_storyline = Q(first_storyline=F("second_storyline"))
-    link = ChainLink.objects.filter(earlier=OuterRef("first_event"), later=OuterRef("second_event"))
-    flag = Flag.objects.filter(
-        article=OuterRef("second"), complaint=OuterRef("complaint"), closed=None
-    )
-    decided = ReviewStep.objects.standing().filter(item=OuterRef("pk")).exclude(answer=Answer.SKIP)
+    """Most pressing first. It costs a search of the corrections for each, so ask for a few."""
+    return _open_items().all()
+
+
+# This and `_standing_items` take longer to build than to run. They are only ever copied.
+@cache
+def _open_items() -> QuerySet[ReviewItem]:
     events_judged = _judged("group", "event")
-    return (
-        placed_items()
-        .alias(
-            first_storyline=F("first__membership__group__storyline"),
-            second_storyline=F("second__membership__group__storyline"),
-        )
-        .filter(
-            Q(Q(question=Question.JOIN), one_event, ~Exists(vouched(article=OuterRef("second"))))
-            | Q(Q(question=Question.MISS), ~one_event, ~events_judged)
-            | Q(Q(question=Question.LINK), Exists(link), ~events_judged)
-            | Q(
-                Q(question=Question.MISSED_LINK),
-                ~one_storyline,
-                ~_judged("group__storyline", "storyline"),
-            )
-            | Q(Q(question=Question.FLAG), Exists(flag)),
-            ~Exists(decided),
-            second_event__isnull=False,
-        )
-        .order_by("-priority", "pk")
+    return _standing_items().filter(
+        Q(Q(question=Question.JOIN), ~Exists(vouched(article=OuterRef("second"))))
+        | Q(Q(question__in=[Question.MISS, Question.LINK]), ~events_judged)
+        | Q(Q(question=Question.MISSED_LINK), ~_judged("group__storyline", "storyline"))
+        | Q(question=Question.FLAG)
     )
 
 
-def waiting_for(editor: Any, scope: Scope) -> QuerySet[ReviewItem]:
-    """Without those that the editor has skipped."""
-    skipped = skips(editor).filter(item=OuterRef("pk"))
-    return open_items().filter(scope.condition(), ~Exists(skipped))
+def turn(editor: Any, scope: Scope) -> Turn:
+    """The item that the editor holds, or else the best about events that no other editor has."""
+    own, taken = set(), set[int]()
+    held = placed_items().filter(held_until__gt=timezone.now())
+    for pk, holder, *events in held.values_list("pk", "holder", "first_event", "second_event"):
+        if holder == editor.pk:
+            own.add(pk)
+        else:
+            taken.update(filter(None, events))
+    items = _standing_items().filter(scope.condition()).exclude(pk__in=_skipped(editor))
+    rows = list(items.values_list("pk", "first_event", "second_event"))
+    free = [pk for pk, *events in rows if pk in own or taken.isdisjoint(events)]
+    free.sort(key=lambda pk: pk not in own)
+    for start in range(0, len(free), _CHECKED_AT_ONCE):
+        some = free[start : start + _CHECKED_AT_ONCE]
+        if found := open_items().in_bulk(some):
+            return Turn(found[min(found, key=some.index)], len(rows) - start)
+    return Turn(None, len(rows) - len(free))
 
 
 def skipped_by(editor: Any, scope: Scope) -> QuerySet[ReviewItem]:
-    return open_items().filter(scope.condition(), pk__in=skips(editor).values("item"))
-
-
-def next_item(editor: Any, scope: Scope) -> ReviewItem | None:
-    """The one that the editor holds, or else the best about events that no other editor has."""
-    waiting = waiting_for(editor, scope)
-    held = placed_items().filter(held_until__gt=timezone.now())
-    own, taken = [], set[int]()
-    for pk, holder, *events in held.values_list("pk", "holder", "first_event", "second_event"):
-        if holder == editor.pk:
-            own.append(pk)
-        else:
-            taken.update(filter(None, events))
-    free = (Q(first=None) | ~Q(first_event__in=taken)) & ~Q(second_event__in=taken)
-    return (waiting.filter(pk__in=own).first() if own else None) or waiting.filter(free).first()
+    return open_items().filter(scope.condition(), pk__in=_skipped(editor))
 
 
 def skips(editor: Any) -> QuerySet[ReviewStep]:
@@ -146,23 +139,60 @@ def last_step_of(editor: Any) -> ReviewStep | None:
     return steps.select_related("correction", "item__second").order_by("pk").last()
 
 
+def is_answered() -> Exists:
+    steps = ReviewStep.objects.standing().filter(item=OuterRef("pk"))
+    return Exists(steps.exclude(answer=Answer.SKIP))
+
+
 def vouched(**which: Any) -> QuerySet[Party]:
     """Articles whose company an editor has chosen or confirmed."""
     return Party.objects.standing().filter(correction__action__in=_JOINING, **which)
 
 
-def _judged(path: str, unit: str) -> Exists:
-    """Whether a correction has the item's two events, or storylines, on different sides."""
-    return Exists(
-        Party.objects.standing().filter(
-            Q(correction__parties__side__gt=F("side")) | Q(correction__parties__side__lt=F("side")),
-            correction__parties__overruled_by=None,
-            **{
-                f"article__membership__{path}": OuterRef(f"second_{unit}"),
-                f"correction__parties__article__membership__{path}": OuterRef(f"first_{unit}"),
-            },
-        )
+def _skipped(editor: Any) -> QuerySet[ReviewStep, Any]:
+    return skips(editor).exclude(item=None).values("item")
+
+
+@cache
+def _standing_items() -> QuerySet[Any]:
+    """Those that nobody has answered, and whose articles are still placed as they were."""
+    one_event = Q(first_event=F("second_event"))
+    link = ChainLink.objects.filter(earlier=OuterRef("first_event"), later=OuterRef("second_event"))
+    flag = Flag.objects.filter(
+        article=OuterRef("second"), complaint=OuterRef("complaint"), closed=None
     )
+    return (
+        placed_items()
+        .alias(
+            first_storyline=F("first__membership__group__storyline"),
+            second_storyline=F("second__membership__group__storyline"),
+        )
+        .filter(
+            Q(Q(question=Question.JOIN), one_event)
+            | Q(Q(question=Question.MISS), ~one_event)
+            | Q(Q(question=Question.LINK), Exists(link))
+            | Q(Q(question=Question.MISSED_LINK), ~Q(first_storyline=F("second_storyline")))
+            | Q(Q(question=Question.FLAG), Exists(flag)),
+            ~is_answered(),
+            second_event__isnull=False,
+        )
+        .order_by("-priority", "pk")
+    )
+
+
+def _judged(path: str, unit: str) -> Exists:
+    """Whether a correction has the item's two events, or storylines, on different sides.
+
+    Nested and not joined, so that the cost follows the item's articles and not the history.
+    """
+    parties = Party.objects.filter(overruled_by=None)
+    opposite = parties.filter(
+        ~Q(side=OuterRef("side")),
+        correction=OuterRef("correction"),
+        **{f"article__membership__{path}": OuterRef(OuterRef(OuterRef(f"first_{unit}")))},
+    )
+    named = Party.objects.standing().filter(Exists(opposite), article=OuterRef("pk"))
+    return Exists(Membership.objects.filter(Exists(named), **{path: OuterRef(f"second_{unit}")}))
 
 
 def _bounds(day: date) -> tuple[datetime, datetime]:

@@ -13,7 +13,7 @@ from stories.desk.corrections import services as corrections
 from stories.desk.corrections.errors import CorrectionError
 from stories.desk.review import queries
 from stories.desk.review.flags import flags_of, take_in_flags
-from stories.desk.review.queries import Scope
+from stories.desk.review.queries import Scope, Turn
 from stories.models import Action, Answer, Correction, Question, ReviewDay, ReviewItem, ReviewStep
 
 _HOLD = timedelta(minutes=10)
@@ -36,13 +36,13 @@ def answers_to(item: ReviewItem) -> list[Answer]:
     ]
 
 
-def hand_out(editor: Any, scope: Scope) -> ReviewItem | None:
+def hand_out(editor: Any, scope: Scope) -> Turn:
     """The editor's next item, which no other editor is handed for a while."""
     take_in_flags()
-    # The loop goes round again only when another editor was quicker.
-    while (item := queries.next_item(editor, scope)) and not _hold(editor, item):
-        pass
-    return item
+    turn = queries.turn(editor, scope)
+    while turn.item and not _hold(editor, turn.item):
+        turn = queries.turn(editor, scope)  # Another editor was quicker.
+    return turn
 
 
 def ask_for(scope: Scope) -> None:

@@ -17,7 +17,7 @@ from stories.desk.corrections.history import described
 from stories.desk.corrections.queries import last_step
 from stories.desk.review import queries, services, showing
 from stories.desk.review.forms import AnswerForm, ScopeForm
-from stories.desk.review.queries import Scope
+from stories.desk.review.queries import Scope, Turn
 from stories.models import Answer, ReviewItem
 
 _KEYS = {
@@ -36,7 +36,7 @@ _KEYS = {
 def page(request: HttpRequest) -> HttpResponse:
     """Holding the item would be a change, so the page asks for that once it has loaded."""
     seen = last_step()
-    return _show(request, queries.next_item(request.user, _scope(request)), seen)
+    return _show(request, queries.turn(request.user, _scope(request)), seen)
 
 
 @editors_only
@@ -67,7 +67,8 @@ def answer(request: HttpRequest) -> HttpResponse:
     try:
         services.answer(request.user, item, given, seen=seen, overrule=overrule)
     except ContradictionError as error:
-        asked = ReviewItem.objects.filter(pk=item).first()
+        turn = queries.turn(request.user, _scope(request))
+        asked = turn._replace(item=ReviewItem.objects.filter(pk=item).first())
         earlier = described(error.earlier)
         return _show(request, asked, seen, problem=str(error), earlier=earlier, insisting=given)
     except CorrectionError as error:
@@ -107,21 +108,21 @@ def _is_partial(request: HttpRequest) -> bool:
 
 def _go_on(request: HttpRequest) -> HttpResponse:
     seen, scope = last_step(), _scope(request)
-    item = services.hand_out(request.user, scope)
+    turn = services.hand_out(request.user, scope)
     if _is_partial(request):
-        return _show(request, item, seen)
+        return _show(request, turn, seen)
     return redirect(reverse("review:queue") + _query(scope))
 
 
 def _refused(request: HttpRequest, error: CorrectionError) -> HttpResponse:
-    seen, item = last_step(), services.hand_out(request.user, _scope(request))
-    return _show(request, item, seen, problem=str(error), earlier=described(error.earlier))
+    seen, turn = last_step(), services.hand_out(request.user, _scope(request))
+    return _show(request, turn, seen, problem=str(error), earlier=described(error.earlier))
 
 
-def _show(request: HttpRequest, item: ReviewItem | None, seen: int, **more: Any) -> HttpResponse:
+def _show(request: HttpRequest, turn: Turn, seen: int, **more: Any) -> HttpResponse:
     """`seen` is the last step of the corrections' history from before the item was read."""
     form = ScopeForm(request.GET)
-    scope, editor = form.scope(), request.user
+    scope, editor, item = form.scope(), request.user, turn.item
     context = {
         "form": form,
         "scope": scope,
@@ -129,7 +130,7 @@ def _show(request: HttpRequest, item: ReviewItem | None, seen: int, **more: Any)
         "seen": seen,
         "card": item and showing.card(item),
         "answers": [(one, _KEYS[one]) for one in services.answers_to(item)] if item else [],
-        "waiting": queries.waiting_for(editor, scope).count(),
+        "waiting": turn.waiting,
         "skipped": 0 if item else queries.skipped_by(editor, scope).count(),
         "is_being_prepared": queries.is_being_prepared(scope),
         "last": queries.last_step_of(editor),
