@@ -118,6 +118,13 @@ def test_one_bad_byte_does_not_garble_a_utf8_file(run_import):
     assert stored() == EXPECTED
 
 
+def test_utf8_row_in_a_windows_file_is_not_garbled(run_import):
+    saved = CLEAN.encode("cp1252") + "3,Farol,Ação,,".encode()
+
+    assert "line 5: not CP1252" in run_import(saved, name="a.csv", options=["--encoding", "cp1252"]).err
+    assert stored() == EXPECTED
+
+
 def test_dates_in_both_orders_settle_nothing(run_import):
     result = run_import("title,data", "a,25/07/2025", "b,07/25/2025", "c,05/07/2025", name="a.csv")
 

@@ -48,6 +48,13 @@ def _encoding(file: File) -> str:
     return best.encoding if best else "utf-8"
 
 
+def _is_utf8_misread(text: str) -> bool:
+    """A file joined from two encodings must not turn `ção` into `Ã§Ã£o`."""
+    return not text.isascii() and not is_undecoded(
+        text.encode("cp1252").decode(errors="surrogateescape")
+    )
+
+
 class _Lines:
     """Feeds the CSV reader, and remembers the text of the row that it is on."""
 
@@ -91,7 +98,7 @@ def _rows(lines: _Lines, delimiter: str, encoding: str) -> Iterator[Row]:
             yield number, RowError(reason % lines.number, lines.take())
             continue
         text = lines.take()
-        if is_undecoded(text):
+        if is_undecoded(text) or (encoding == "cp1252" and _is_utf8_misread(text)):
             yield number, RowError(wrong_encoding(encoding), text)
         elif len(cells) > MAX_COLUMNS and any(cells[MAX_COLUMNS:]):
             yield number, too_wide()
