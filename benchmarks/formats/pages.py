@@ -37,7 +37,7 @@ def _faults(page: PageText, expected: dict[str, Any], folder: Path) -> Iterator[
         yield difference("date", str(day), expected["date"])
     if "body_file" in expected:
         body = lxml.html.fromstring((folder / expected["body_file"]).read_text(encoding="utf-8"))
-        yield difference("text", page.text.split(), body.text_content().split())
+        yield difference("text", page.text.split(), str(body.xpath("string()")).split())
     wanted, unwanted = (expected.get(f"body_must_{key}", []) for key in ("contain", "not_contain"))
     yield from (f"text lacks {part!r}" for part in wanted if part not in page.text)
     yield from (f"text has {part!r}" for part in unwanted if part in page.text)

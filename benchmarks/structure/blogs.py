@@ -6,7 +6,7 @@ from collections import Counter
 from pathlib import Path
 from statistics import fmean
 
-from benchmarks.harness.tables import print_table
+from benchmarks.harness.tables import Cell, print_table
 from crawl.structure.survey import LinkedPage, survey
 
 COLUMNS = ("Linked", "Clusters", "Largest", "Covered", "Share", "Purity", "Mean cluster's purity")
@@ -17,7 +17,7 @@ def report(file: Path) -> None:
     text = file.read_text(encoding="utf-8")
     leanings = dict(re.findall(r'id (\d+)\s+label ".*"\s+value (\d)', text))
     links = [(a, b) for a, b in re.findall(r"source (\d+)\s+target (\d+)", text) if a != b]
-    rows = [("The file's", *_scores(links, leanings))]
+    rows: list[tuple[Cell, ...]] = [("The file's", *_scores(links, leanings))]
     # Ties between equal correlations go by name, so other names show how steady the result is.
     for seed in range(SHUFFLES):
         name = dict(

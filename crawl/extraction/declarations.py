@@ -18,7 +18,8 @@ SAME_HEADLINE = 70
 
 _FEED_TYPES = {f"application/{kind}" for kind in ("rss+xml", "atom+xml", "rdf+xml", "feed+json")}
 _DATELINE = re.compile(
-    r"(?:publi\w+(?: \w\w?)?:? )?(\d\d?[/.-]\d\d?[/.-]\d{4})(?:$| ?[-–|,·] | às | \d\d?[:h]).{0,90}",
+    r"(?:publi\w+(?: \w\w?)?:? )?(\d\d?[/.-]\d\d?[/.-]\d{4})"
+    r"(?:$| ?[-–|,·] | às | \d\d?[:h]).{0,90}",
     re.IGNORECASE,
 )
 

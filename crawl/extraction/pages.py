@@ -13,7 +13,8 @@ from crawl.text import plain_line
 MIN_CHARACTERS_FOR_LANGUAGE = 200
 
 _FURNITURE = re.compile(
-    r"(((continua|continue a ler) (depois d|após )a )?publicidade\W*|publicidad|advertisement|pub)+",
+    r"(((continua|continue a ler) (depois d|após )a )?publicidade\W*"
+    r"|publicidad|advertisement|pub)+",
     re.IGNORECASE,
 )
 
@@ -38,13 +39,14 @@ def parse_html(body: bytes | str, charset: str | None = None) -> HtmlElement | N
     import trafilatura
     from w3lib.encoding import html_to_unicode
 
-    if isinstance(body, bytes):
-        try:
-            # Other encodings are hardly ever valid UTF-8, whereas declarations are often wrong.
-            body = body.decode("utf-8-sig")
-        except UnicodeDecodeError:
-            _, body = html_to_unicode(f"charset={charset or ''}", body, "cp1252")
-    return trafilatura.load_html(body)
+    if isinstance(body, str):
+        return trafilatura.load_html(body)
+    try:
+        # Other encodings are hardly ever valid UTF-8, whereas declarations are often wrong.
+        text = body.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        _, text = html_to_unicode(f"charset={charset or ''}", body, "cp1252")
+    return trafilatura.load_html(text)
 
 
 def read_page(

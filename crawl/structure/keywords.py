@@ -26,7 +26,7 @@ def cluster_vectors(nouns: Nouns, page_sites: Array, clusters: list[Cluster], si
 
 
 def page_vectors(nouns: Nouns, page_clusters: Array, vectors: Matrix) -> Matrix:
-    """Each page's nouns as its cluster weighs them. One in no cluster (-1) keeps its own weights."""
+    """Each page's nouns as its cluster weighs them. In no cluster (-1), it keeps its own."""
     weights = nouns.weights.data.copy()
     clusters = page_clusters[row_numbers(nouns.weights)]
     inside = clusters >= 0

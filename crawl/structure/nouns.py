@@ -2,17 +2,20 @@
 
 from array import array
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import count
+from itertools import count, islice
 
 import numpy as np
 from scipy.sparse import csr_matrix
 
 from dedup.arrays import Matrix, totals, unit_rows, with_values
-from dedup.text.languages import language
+from dedup.text.language import Language
+from dedup.text.languages import language, untagged
 from dedup.text.words import Tag, Word
 
+# Tagging is the slowest step. Words rarer than this many others are taken for nouns unasked.
+MAX_TAGGED = 40_000
 _PIECES_AT_ONCE = 20_000
 
 
@@ -44,7 +47,7 @@ class NounCounter:
         uses = np.bincount(pieces, minlength=width).tolist()
         spellings: dict[str, Counter[str]] = defaultdict(Counter)
         found = []
-        for piece, word in self._nouns_in_pieces():
+        for piece, word in self._nouns_in_pieces(uses):
             spellings[word.stem][word.form] += uses[piece]
             found.append((piece, word.stem))
         stems = {stem: column for column, stem in enumerate(sorted(spellings))}
@@ -55,15 +58,26 @@ class NounCounter:
         words = [max(sorted(spellings[stem].items()), key=lambda p: p[1])[0] for stem in stems]
         return Nouns(_tf_idf(counts @ stems_of), words)
 
-    def _nouns_in_pieces(self) -> Iterator[tuple[int, Word]]:
+    def _nouns_in_pieces(self, uses: list[int]) -> Iterator[tuple[int, Word]]:
         for lang, numbers in self._numbers.items():
-            reader, pieces = language(lang), list(numbers)
-            for start in range(0, len(pieces), _PIECES_AT_ONCE):
-                batch = pieces[start : start + _PIECES_AT_ONCE]
-                for piece, sentence in zip(batch, reader.read(batch), strict=True):
-                    for word in sentence.words:
-                        if word.tag in (Tag.NOUN, Tag.PROPER):
-                            yield numbers[piece], word
+            lines = _read(untagged(lang), numbers)
+            words = [
+                (n, word) for n, line in zip(numbers.values(), lines, strict=True) for word in line
+            ]
+            forms: Counter[str] = Counter()
+            for piece, word in words:
+                forms[word.form] += uses[piece]
+            common = sorted(forms, key=lambda form: (-forms[form], form))[:MAX_TAGGED]
+            tags = {word.form: word.tag for line in _read(language(lang), common) for word in line}
+            for piece, word in words:
+                if tags.get(word.form, word.tag) in (Tag.NOUN, Tag.PROPER):
+                    yield piece, word
+
+
+def _read(reader: Language, pieces: Iterable[str]) -> Iterator[list[Word]]:
+    unread = iter(pieces)
+    while batch := list(islice(unread, _PIECES_AT_ONCE)):
+        yield from (sentence.words for sentence in reader.read(batch))
 
 
 def _tf_idf(counts: Matrix) -> Matrix:

@@ -926,6 +926,7 @@ class Migration(migrations.Migration):
                 ("last_inside", models.PositiveIntegerField()),
                 ("parent", models.PositiveIntegerField(null=True)),
                 ("size", models.PositiveIntegerField()),
+                ("name", models.TextField()),
                 ("keywords", models.JSONField()),
                 ("leading_sites", models.JSONField()),
                 ("hubs", models.JSONField()),

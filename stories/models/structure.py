@@ -27,6 +27,7 @@ class SiteCluster(models.Model):
     last_inside = models.PositiveIntegerField()
     parent = models.PositiveIntegerField(null=True)
     size = models.PositiveIntegerField()
+    name = models.TextField()
     keywords = models.JSONField()
     # The first few names of each, most linked first.
     leading_sites = models.JSONField()
@@ -37,7 +38,7 @@ class SiteCluster(models.Model):
         constraints = [models.UniqueConstraint("structure", "number", name="one_cluster_a_number")]
 
     def __str__(self) -> str:
-        return ", ".join(self.keywords[:3] or self.leading_sites[:1])
+        return self.name
 
     @property
     def further_sites(self) -> int:

@@ -64,3 +64,20 @@ def test_all_goes_with_the_topic(topic):
     topic.crawl.delete()
     tasks.update(topic.pk)
     assert not (LinkStructure.objects.exists() or PageKeywords.objects.exists())
+
+
+def test_a_cluster_within_another_has_its_own_name_and_sites(topic):
+    for name, word in ("norte", "vinho"), ("sul", "cortiça"):
+        add_beat(topic, name, f"lavoura lavoura {word}", 3)
+    farms = [f"{name}{number}.test" for name in ("norte", "sul") for number in range(3)]
+    add_page(topic, "campo.test", "lavoura", farms)
+    tasks.update(topic.pk)
+    structure = queries.current(topic)
+    outer = structure.clusters.get(size=6)
+    assert [site.name for site in queries.sites_in(structure, outer)] == farms
+    assert outer.name.startswith("lavoura")
+    for inner in queries.children(structure, outer):
+        assert "lavoura" in inner.keywords and "lavoura" not in inner.name
+        assert list(queries.holding(structure, inner.number)) == [outer, inner]
+    assert [box["parent"] for box in queries.chart(structure, outer)[:2]] == [None, None]
+    assert queries.children(structure, outer).count() == 2

@@ -8,9 +8,9 @@ from django.utils.http import urlencode
 
 from stories.models import LinkedSite, LinkStructure, PageKeywords, SiteCluster, Topic
 
-# Beyond these the chart is slow and its boxes too thin. A cluster's own page shows what is in it.
-CHART_CLUSTERS = 300
-CHART_SITES = 400
+# With more sites than this the boxes would be too small, so only the largest clusters are drawn.
+CHART_SITES = 200
+CHART_CLUSTERS = 48
 
 
 def current(topic: Topic) -> LinkStructure | None:
@@ -25,6 +25,10 @@ def children(structure: LinkStructure, cluster: SiteCluster | None) -> QuerySet[
 def holding(structure: LinkStructure, number: int) -> QuerySet[SiteCluster]:
     """The numbered cluster and those around it, outermost first."""
     return structure.clusters.filter(number__lte=number, last_inside__gte=number).order_by("number")
+
+
+def cluster_of(structure: LinkStructure, site: LinkedSite) -> SiteCluster | None:
+    return None if site.cluster is None else structure.clusters.get(number=site.cluster)
 
 
 def sites_in(structure: LinkStructure, cluster: SiteCluster | None) -> QuerySet[LinkedSite]:
@@ -42,31 +46,36 @@ def site_address(topic_id: int, site: str) -> str:
 
 
 def chart(structure: LinkStructure, root: SiteCluster | None) -> list[dict[str, Any]]:
-    """The boxes inside `root`, or inside the topic. A box without a parent hangs from that."""
+    """The boxes inside `root`, or inside the topic. A box without a parent hangs from that.
+
+    A box with a `panel` opens within the chart, and one with a `page` leads there.
+    """
+
+    def box(cluster: SiteCluster, opens: str, view: str) -> dict[str, Any]:
+        return {
+            "id": f"cluster-{cluster.number}",
+            "parent": parent(cluster.parent),
+            "label": cluster.name,
+            "size": cluster.size,
+            opens: reverse(view, args=[structure.topic_id, cluster.number]),
+        }
+
+    def parent(number: int | None) -> str | None:
+        return None if number == (root.number if root else None) else f"cluster-{number}"
+
+    if (root.size if root else structure.clustered_count) > CHART_SITES:
+        largest = children(structure, root)[:CHART_CLUSTERS]
+        return [box(cluster, "page", "structure:cluster") for cluster in largest]
     inside = structure.clusters.order_by("-size", "number")
     if root:
         inside = inside.filter(number__range=(root.number + 1, root.last_inside))
-    # A cluster is larger than those inside it, so none is shown without its parent.
-    shown = {cluster.number: cluster for cluster in inside[:CHART_CLUSTERS]}
-    boxes = [
+    return [box(cluster, "panel", "structure:panel") for cluster in inside] + [
         {
-            "id": f"cluster-{number}",
-            "parent": f"cluster-{cluster.parent}" if cluster.parent in shown else None,
-            "label": str(cluster),
-            "size": cluster.size,
-            "panel": reverse("structure:panel", args=[structure.topic_id, number]),
+            "id": f"site-{site.name}",
+            "parent": parent(site.cluster),
+            "label": site.name,
+            "size": 1,
+            "page": site_address(structure.topic_id, site.name),
         }
-        for number, cluster in shown.items()
+        for site in sites_in(structure, root).exclude(cluster=None)
     ]
-    if (root.size if root else structure.clustered_count) <= CHART_SITES:
-        boxes += [
-            {
-                "id": f"site-{site.name}",
-                "parent": f"cluster-{site.cluster}" if site.cluster in shown else None,
-                "label": site.name,
-                "size": 1,
-                "page": site_address(structure.topic_id, site.name),
-            }
-            for site in sites_in(structure, root).exclude(cluster=None)
-        ]
-    return boxes

@@ -17,9 +17,10 @@ from dedup.text.languages import code_of
 from stories.analysis import pipelines
 from stories.models import LinkedSite, LinkStructure, PageKeywords, SiteCluster, Topic
 
-# Keeps the task well inside a worker's time and memory. The newest pages are used.
+# Keeps the task inside a worker's time and memory. The newest pages are used.
 MAX_PAGES = 40_000
 NAMES_KEPT = 8
+WORDS_IN_NAME = 3
 _ROWS_AT_ONCE = 1000
 _PAGES_AT_ONCE = 250
 _LONGEST_SITE = 255
@@ -87,15 +88,22 @@ def _clusters(
     for number in reversed(range(len(found.clusters))):
         if (parent := found.clusters[number].parent) is not None:
             last_inside[parent] = max(last_inside[parent], last_inside[number])
+    # A cluster is named by what sets it apart from those around it.
+    used: dict[int | None, list[str]] = {None: []}
     for number, cluster in enumerate(found.clusters):
+        keywords, taken = found.cluster_keywords[number], used[cluster.parent]
+        own = [word for word in keywords if word not in taken][:WORDS_IN_NAME]
+        used[number] = taken + own
+        leading = names(sorted(cluster.sites, key=lambda site: -citations[site]))
         yield SiteCluster(
             structure=structure,
             number=number,
             last_inside=last_inside[number],
             parent=cluster.parent,
             size=len(cluster.sites),
-            keywords=found.cluster_keywords[number],
-            leading_sites=names(sorted(cluster.sites, key=lambda site: -citations[site])),
+            name=", ".join(own) or leading[0],
+            keywords=keywords,
+            leading_sites=leading,
             hubs=names(cluster.hubs),
             targets=names(cluster.targets),
         )

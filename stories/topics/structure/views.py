@@ -4,6 +4,7 @@ from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
@@ -39,10 +40,14 @@ def tree(request: HttpRequest, pk: int) -> HttpResponse:
 @require_safe
 def cluster(request: HttpRequest, pk: int, number: int) -> HttpResponse:
     topic, structure, found = _cluster(pk, number)
+    up = reverse("structure:tree", args=[pk])
+    if found.parent is not None:
+        up = reverse("structure:cluster", args=[pk, found.parent])
     sites = Paginator(queries.sites_in(structure, found), ROWS_A_PAGE)
     context = {
         "topic": topic,
         "cluster": found,
+        "up": up,
         "around": queries.holding(structure, number).exclude(number=number),
         "inside": queries.children(structure, found)[:CLUSTERS_A_PAGE],
         "page": sites.get_page(request.GET.get("page")),
@@ -71,7 +76,7 @@ def similar(request: HttpRequest, pk: int) -> HttpResponse:
         pages = Paginator(queries.pages_of(structure, name), ROWS_A_PAGE)
         context |= {
             "site": site,
-            "cluster": structure.clusters.filter(number=site.cluster).first(),
+            "cluster": queries.cluster_of(structure, site),
             "page": pages.get_page(request.GET.get("page")),
         }
     return render(request, "topics/structure/similar.html", context)
