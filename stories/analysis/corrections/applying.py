@@ -1,11 +1,12 @@
 """Shows on the site what editors have just done or undone, touching only the events concerned."""
 
+import logging
 from collections import Counter
 from collections.abc import Iterable
 from statistics import mode
 
-from django.db import transaction
-from django.db.models import Q
+from django.db import DatabaseError, transaction
+from django.db.models import BooleanField, ExpressionWrapper, Q
 
 from dedup.corrections.restoring import restored
 from dedup.corrections.rules import Level
@@ -27,6 +28,8 @@ from stories.models import (
 )
 from stories.models.corrections import REARRANGING_STORYLINES
 
+logger = logging.getLogger(__name__)
+
 # Each event or storyline as its id and its articles. A lead comes first, or stands for its event.
 Snapshot = list[tuple[int, list[int]]]
 
@@ -35,13 +38,25 @@ def apply_waiting() -> set[int]:
     """Call with the analysis' lock, between two commits. Returns the storylines concerned."""
     concerned: set[int] = set()
     while correction := Correction.objects.filter(is_waiting=True).order_by("step").first():
-        with transaction.atomic():
-            concerned |= _apply(correction)
-            # If it has been undone meanwhile, it waits on.
-            same = Correction.objects.filter(pk=correction.pk)
-            same.update(before=correction.before)
-            same.filter(step=correction.step).update(is_waiting=False)
+        try:
+            with transaction.atomic():
+                concerned |= _apply(correction)
+                _end_waiting(correction, before=correction.before)
+        except (DatabaseError, MemoryError):
+            raise
+        except Exception:
+            # Left waiting, it would stop every analysis. Those obey it all the same.
+            logger.exception("Correction %s is left to the next analysis.", correction.pk)
+            with transaction.atomic():
+                _reopen_days(list(correction.parties.values_list("article", flat=True)))
+                _end_waiting(correction)
     return concerned
+
+
+def _end_waiting(correction: Correction, **learned: object) -> None:
+    """If it has been undone meanwhile, it waits on."""
+    is_newer = ExpressionWrapper(Q(step__gt=correction.step), BooleanField())
+    Correction.objects.filter(pk=correction.pk).update(is_waiting=is_newer, **learned)
 
 
 def _apply(correction: Correction) -> set[int]:

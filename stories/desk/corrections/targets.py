@@ -2,46 +2,55 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
+from itertools import islice
 from urllib.parse import urlsplit
 
-from django.db.models import F, Min, QuerySet
+from django.db.models import F, Min, Q
 from django.db.models.functions import Abs
 from django.urls import Resolver404, resolve
 
 from stories.models import DuplicateGroup, Storyline
 from stories.reading import events, redirects, results
-from stories.search.query import as_search, parse
+from stories.search.query import parse
 
-_MOST = 30
-_TERMS_A_KIND = 2
-
-
-def suggested_search(shown: DuplicateGroup | Storyline) -> str:
-    terms = [text for kind in shown.keywords.values() for text, _ in kind[:_TERMS_A_KIND]]
-    firsts, rest = terms[:1], " OR ".join(map(as_search, terms[1:]))
-    return " ".join([*map(as_search, firsts), f"({rest})" if rest else ""]).strip()
+_MOST = 20
+# Most of the events like a big storyline's are its own.
+_EVENTS_CONSIDERED = 500
 
 
-def other_events(event: DuplicateGroup, text: str) -> list[DuplicateGroup]:
-    """The nearest in time first."""
-    if pasted := _pasted(text):
-        return list(events.with_leads().filter(pk__in=pasted).exclude(pk=event.pk))
-    distance = Abs(F("article__terms__hour") - event.started.timestamp() / 3600)
-    found = results.matching(parse(text)).exclude(group=event).values_list("group")
-    nearest = found.annotate(distance=Min(distance)).order_by("distance", "group")
-    return events.in_order(events.with_leads(), [pk for pk, _ in nearest[:_MOST]])
+def other_events(event: DuplicateGroup, ticked: list[int], text: str) -> list[DuplicateGroup]:
+    """Without a search, those most like the ticked articles. With one, the nearest in time."""
+    if not text:
+        articles = event.memberships.filter(Q(pk__in=ticked) if ticked else Q())
+        found = _alike(articles.values_list("pk", flat=True))
+    elif not (found := _pasted(text)):
+        distance = Abs(F("article__terms__hour") - event.started.timestamp() / 3600)
+        matches = results.matching(parse(text)).values_list("group").annotate(hours=Min(distance))
+        found = [pk for pk, _ in matches.order_by("hours", "group")[: _MOST + 1]]
+    return events.in_order(events.with_leads(), [pk for pk in found if pk != event.pk][:_MOST])
 
 
-def other_storylines(storyline: Storyline, text: str) -> QuerySet[Storyline]:
-    """The biggest first."""
-    found = _pasted(text) or results.matching(parse(text)).values("group")
-    others = Storyline.objects.exclude(pk=storyline.pk).filter(
-        pk__in=DuplicateGroup.objects.filter(pk__in=found).values("storyline")
-    )
-    return others.order_by("-article_count", "pk")[:_MOST]
+def other_storylines(storyline: Storyline, ticked: list[int], text: str) -> list[Storyline]:
+    """Without a search, those most like the ticked events. With one, the biggest."""
+    others = DuplicateGroup.objects.exclude(storyline=storyline).exclude(storyline=None)
+    if text:
+        found = others.filter(pk__in=_pasted(text) or results.matching(parse(text)).values("group"))
+        storylines = Storyline.objects.filter(pk__in=found.values("storyline"))
+        return list(storylines.order_by("-article_count", "pk")[:_MOST])
+    own = storyline.events.filter(Q(pk__in=ticked) if ticked else Q()).order_by("-article_count")
+    alike = _alike(own.values_list("lead", flat=True))
+    places = dict(others.filter(pk__in=alike).values_list("pk", "storyline"))
+    ids = list(dict.fromkeys(places[pk] for pk in alike if pk in places))[:_MOST]
+    return sorted(Storyline.objects.filter(pk__in=ids), key=lambda one: ids.index(one.pk))
 
 
-def _pasted(text: str) -> Iterable[int]:
+def _alike(articles: Iterable[int]) -> list[int]:
+    from stories.analysis.corrections.likeness import events_like
+
+    return events_like(list(islice(articles, _MOST)), _EVENTS_CONSIDERED)
+
+
+def _pasted(text: str) -> list[int]:
     """The events at an address of this site."""
     with suppress(Resolver404, ValueError):
         page = resolve(urlsplit(text).path)

@@ -19,6 +19,7 @@ from stories.models import Action, DuplicateGroup, Membership, Storyline
 from stories.search.query import QueryError
 
 _MODELS: dict[str, Any] = {"event": DuplicateGroup, "storyline": Storyline}
+_PLACES = {"event": "group", "storyline": "group__storyline"}
 
 
 @editors_only
@@ -36,6 +37,9 @@ def correct(request: HttpRequest, pk: int, kind: str) -> HttpResponse:
         decision, data = form.decision(shown), form.cleaned_data
         made = services.decide(request.user, decision, seen=data["seen"], overrule=data["overrule"])
     except CorrectionError as error:
+        if isinstance(error, StaleError) and not error.earlier:
+            there = Membership.objects.filter(**{_PLACES[kind]: pk}).values("pk")
+            error.earlier += queries.touching(there).filter(step__gt=form.cleaned_data["seen"])
         return refusal(request, error, back=_page(kind, pk))
     confirm(request, made)
     return redirect(_page(kind, _home(kind, decision) or pk))
@@ -50,11 +54,11 @@ def other(request: HttpRequest, pk: int, kind: str) -> HttpResponse:
         shown = _shown(kind, pk, form)
     except CorrectionError as error:
         return refusal(request, error, back=_page(kind, pk))
-    q = request.GET.get("q", "").strip() or targets.suggested_search(shown)
+    q = request.GET.get("q", "").strip()
     context = {"kind": kind, "shown": shown, "q": q, "back": _page(kind, pk), **form.cleaned_data}
     find: Any = targets.other_events if kind == "event" else targets.other_storylines
     try:
-        context["others"] = find(shown, q) if q else []
+        context["others"] = find(shown, form.cleaned_data["ticked"], q)
     except QueryError as error:
         context["problems"] = [str(error)]
     return render(request, "desk/corrections/other.html", context)
@@ -80,5 +84,4 @@ def _home(kind: str, decision: Decision) -> int | None:
         return None
     is_split = decision.action in (Action.SPLIT_EVENT, Action.SPLIT_STORYLINE)
     stayed = decision.other if is_split else decision.former or decision.subject
-    place = "group" if kind == "event" else "group__storyline"
-    return Membership.objects.filter(pk=stayed[0]).values_list(place, flat=True).first()
+    return Membership.objects.filter(pk=stayed[0]).values_list(_PLACES[kind], flat=True).first()
