@@ -106,7 +106,7 @@ def articles_of(rule: Rule) -> tuple[int, ...]:
 
 
 def without(rule: Rule, articles: Collection[int]) -> Rule:
-    sides = (tuple(one for one in side if one not in articles) for side in rule[1:])  # type: ignore[union-attr]
+    sides = (tuple(one for one in side if one not in articles) for side in rule[1:])
     return type(rule)(rule.level, *sides)
 
 

@@ -88,7 +88,9 @@ class Event(Coverage):
     def of(cls, event: models.DuplicateGroup, **more: object) -> Self:
         return cls.covering(
             event,
-            headline=event.headline if event.lead.title else excerpts.headline(event.lead),
+            headline=event.headline
+            if event.lead.title or event.has_chosen_headline
+            else excerpts.headline(event.lead),
             source_count=event.source_count,
             storyline=event.storyline_id,
             is_turning_point=event.is_turning_point,

@@ -34,6 +34,11 @@ class DuplicateGroup(Coverage):
     def get_absolute_url(self) -> str:
         return reverse("event", args=[self.pk])
 
+    @property
+    def has_chosen_headline(self) -> bool:
+        """An editor has renamed it, or chosen its lead."""
+        return "headline" in (self.overridden or {})
+
 
 class Kind(models.TextChoices):
     REPORT = "report", _("Report")

@@ -71,14 +71,15 @@ def test_new_articles_join_a_merged_event_from_either_side(editor):
     assert "a b c f x y z" in events()
 
 
-def test_a_chain_of_copies_over_many_days_bridges_nothing(editor):
+def test_a_chain_of_reports_over_many_days_bridges_nothing(editor):
     analyse([report("p", "opera", day=20), report("q", "opera", day=24)])
-    judge(editor, "p", "q", Action.UNRELATED)
-    analyse([report(f"n{step}", "opera", day=20, hour=12 + 8 * step) for step in range(1, 12)])
+    parted = judge(editor, "p", "q", Action.UNRELATED)
+    analyse([report(f"n{step}", "opera", day=20, hour=12 + 5 * step) for step in range(1, 19)])
     assert event("p").storyline != event("q").storyline
-    assert event("p").article_count > 1
-    assert event("q").article_count > 1
     assert_sound()
+    services.undo(editor, parted)
+    rebuild()
+    assert event("p") == event("q")
 
 
 def test_copies_leave_with_their_original(editor):

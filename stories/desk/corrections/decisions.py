@@ -77,7 +77,7 @@ def split_chapter(storyline: Storyline, name: str) -> Decision:
     if name not in storyline.chapters:
         raise StaleError
     events = storyline.events.filter(chapter=storyline.chapters.index(name))
-    return split_storyline(storyline, events.values_list("pk", flat=True))
+    return split_storyline(storyline, list(events.values_list("pk", flat=True)))
 
 
 def move_events(storyline: Storyline, events: Collection[int], target: Storyline) -> Decision:
