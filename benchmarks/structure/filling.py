@@ -11,6 +11,6 @@ from stories.models import Topic
 def fill(file: str, count: int) -> None:
     crawl = Topic.objects.create(name="Scale", crawl=Crawl.objects.create()).crawl
     Page.objects.bulk_create(
-        Page(crawl=crawl, url=url, site=site_name(url), text=text, lang="en", links=links)
-        for url, text, links in made_up_web(Path(file), count)
+        Page(crawl=crawl, key=key, url=url, site=site_name(url), text=text, lang="en", links=links)
+        for key, (url, text, links) in enumerate(made_up_web(Path(file), count))
     )

@@ -69,7 +69,7 @@ def main() -> None:
     options.add_argument("--draws", type=int, default=5)
     options.add_argument("--pages", type=int, default=200)
     options.add_argument("--only", choices=SUBJECTS, help="one group of subjects")
-    options.add_argument("--plot", type=Path, metavar="PNG", help="needs Playwright's Chromium")
+    options.add_argument("--plot", type=Path, metavar="PNG", help="needs Chromium on PATH")
     arguments = options.read(["web-wikispeedia"])
     os.environ["NEWSBROWSER_FETCH_ALLOW"] = "127.0.0.1"
     wiki, pages = web.load(arguments.sets[0].folder), arguments.pages

@@ -1,9 +1,11 @@
 """Precision and recall by pages fetched, as a picture."""
 
+import shutil
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
+from playwright.sync_api import sync_playwright
 from plotly.subplots import make_subplots
 
 from benchmarks.topics.web import Draw
@@ -17,8 +19,6 @@ _WIDTH, _ROW_HEIGHT = 960, 320
 
 def save(groups: Mapping[str, Mapping[str, Crawls]], pages: int, path: Path) -> None:
     """A row for each group of subjects, and a line for each method."""
-    from playwright.sync_api import sync_playwright
-
     titles = [f"{measure}, {group}" for group in groups for measure in ("Precision", "Recall")]
     figure = make_subplots(len(groups), 2, subplot_titles=titles, vertical_spacing=0.17)
     fetched = np.arange(1, pages + 1)
@@ -48,7 +48,8 @@ def save(groups: Mapping[str, Mapping[str, Crawls]], pages: int, path: Path) -> 
         margin={"l": 40, "r": 20, "t": 40, "b": 20},
         legend={"orientation": "h", "y": -0.26 / len(groups)},
     )
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
     with sync_playwright() as playwright:
-        page = playwright.chromium.launch().new_page()
+        page = playwright.chromium.launch(executable_path=chromium).new_page()
         page.set_content(figure.to_html(config={"staticPlot": True}))
         page.locator(".plot-container .svg-container").screenshot(path=path)

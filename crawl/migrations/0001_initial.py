@@ -628,7 +628,7 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("key", models.BigIntegerField(null=True)),
+                ("key", models.BigIntegerField()),
                 ("url", models.URLField(blank=True, max_length=2000)),
                 ("site", models.CharField(blank=True, max_length=255)),
                 ("number", models.PositiveIntegerField(blank=True, null=True)),

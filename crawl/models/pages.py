@@ -115,7 +115,7 @@ class Page(models.Model):
 
     crawl = models.ForeignKey(Crawl, models.CASCADE, related_name="pages")
     # As its lead's. An upload has no address, and a hash of its text instead.
-    key = models.BigIntegerField(null=True)
+    key = models.BigIntegerField()
     url = models.URLField(max_length=2000, blank=True)
     site = models.CharField(max_length=255, blank=True)
     # Its place in the order of fetching, from 1. An example that was given has none.

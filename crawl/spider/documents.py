@@ -93,7 +93,7 @@ def _html(body: bytes, url: str, charset: str | None) -> Document:
 
 
 def _pdf(body: bytes) -> Document:
-    import pypdfium2
+    import pypdfium2  # type: ignore[import-untyped]
 
     try:
         with _pdfium, closing(pypdfium2.PdfDocument(body)) as pdf:

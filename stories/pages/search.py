@@ -23,12 +23,13 @@ def page(request: HttpRequest) -> HttpResponse:
     context: dict[str, Any] = {"q": q, "filters": filters, "problems": filters.problems}
     try:
         if q:
-            context["query"] = query = parse(q)
-            context["in_topics"] = in_topics(request, query)
-        if q and not (context["in_topics"] and context["in_topics"]["chosen"]):
-            context |= listing(request, filters.criteria(query))
-            if len(context["matches"]) < spelling.RARE:
-                context["suggestion"] = spelling.suggestion(q)
+            query = parse(q)
+            criteria, topics = filters.criteria(query), in_topics(request, query)
+            context |= {"query": query, "criteria": criteria, "in_topics": topics}
+            if not (topics and topics["chosen"]):
+                context |= listing(request, criteria)
+                if len(context["matches"]) < spelling.RARE:
+                    context["suggestion"] = spelling.suggestion(q)
     except QueryError as error:
         filters.problems.append(str(error))
     return render(request, "stories/search.html", context)

@@ -90,7 +90,7 @@ class StorylineField(forms.CharField):
 
 class _Form(forms.Form):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, label_suffix="", **kwargs)
+        super().__init__(*args, **kwargs | {"label_suffix": ""})
 
 
 class _Examples(_Form):

@@ -10,6 +10,7 @@ def add_page(topic, site, text, linked=(), **fields):
     url = f"https://{site}/"
     return Page.objects.create(
         crawl=topic.crawl,
+        key=Page.objects.count(),
         url=url,
         site=site,
         title=MARKUP,

@@ -1,0 +1,265 @@
+import json
+from datetime import timedelta
+from itertools import pairwise
+from urllib.parse import parse_qs, urlsplit
+
+import pytest
+from django.core.management import CommandError
+from django.utils import timezone
+
+from crawl.drafts import hash_address
+from crawl.models import Crawl, Lead, Page, Source, Tombstone
+from crawl.spider import control, frontier, visits
+from stories.models import Topic
+from stories.topics import tasks
+from tests.loopback import Reply
+from tests.pages.factories import article, read_terms
+from tests.topics.texts import html, pdf, prose
+
+
+def fetched(site):
+    return [path for path in site.paths if not path.startswith(("/robots", "/like"))]
+
+
+def found():
+    return [urlsplit(page.url).path for page in Page.objects.found().order_by("number")]
+
+
+def endless(site):
+    """Bees link to bees and to football, football only to football."""
+
+    def page(request):
+        _, subject, name = request.path.split("/")
+        links = [f"/{to}/{name}{end}" for to in sorted({subject, "football"}) for end in "abc"]
+        return Reply(html(subject, name + site.origin.split(":")[1], links))
+
+    site.serve("/robots.txt")
+    site.fallback = page
+    return ["/football/x", "/bees/x"]
+
+
+def test_it_stays_on_topic_with_no_examples_against_and_no_news(crawl, site):
+    topic = crawl(endless(site), "--pages=60")
+
+    assert len(fetched(site)) == len(set(fetched(site))) == 60
+    assert all("bees" in path for path in fetched(site)[-30:])
+    assert {page.url.split("/")[3] for page in Page.objects.found().on_topic()} == {"bees"}
+    assert topic.crawl.state == Crawl.State.SPENT
+    assert "colmeia" in topic.crawl.words_for or "apiário" in topic.crawl.words_for
+
+
+def test_stored_news_stands_in_for_examples_against(run, site):
+    mixed = [f"Nota\n{prose('bees', n)} {prose('taxes', n)}" for n in range(3)]
+    like = [site.serve(f"/{n}", text, content_type="text/plain") for n, text in enumerate(mixed)]
+    for n in range(25):
+        article("Fisco", prose("taxes", n))
+    read_terms()
+
+    run(*(f"--like={url}" for url in like), "--delay=0")
+
+    words = Crawl.objects.get().words_for
+    assert words
+    assert not {"imposto", "fisco", "coima", "penhora", "dedução"} & set(words)
+
+
+def test_a_second_command_goes_further_without_fetching_again(crawl, run, site):
+    crawl(endless(site), "--pages=10")
+
+    output = run("--pages=5")
+
+    assert len(set(site.paths)) == len(site.paths) == 1 + 3 + 15
+    assert "Pages in all: 15" in output
+
+
+def test_a_crawl_that_dies_ends_as_an_undisturbed_one(crawl, run, site, monkeypatch):
+    crawl(endless(site), "--pages=30")
+    undisturbed = found()
+    Crawl.objects.all().delete()
+    add = visits.Visitor._add
+
+    def dying(self, page):
+        add(self, page)
+        if page.number == 15:
+            raise SystemExit
+
+    with monkeypatch.context() as patch, pytest.raises(SystemExit):
+        patch.setattr(visits.Visitor, "_add", dying)
+        crawl(endless(site), "--pages=30")
+    assert 0 < len(found()) < 15
+    tasks.crawl()
+
+    assert found() == undisturbed
+
+
+def test_robots_and_nofollow_are_obeyed(crawl, site):
+    site.serve("/robots.txt", "User-agent: *\nDisallow: /private")
+    meta = '<meta name="ROBOTS" content="{}">'.format
+    site.serve("/meta", html("bees", 1, ["/never"], meta("nofollow")))
+    site.serve("/header", html("bees", 2, ["/never"]), headers={"X-Robots-Tag": "none"})
+    site.serve("/unlisted", html("bees", 3, ["/open"], meta("noindex")))
+    others = {"X-Robots-Tag": "otherbot: noindex"}
+    site.serve("/open", html("bees", 4, [], meta("max-image-preview:none")), headers=others)
+
+    crawl(["/private", '<a href="/never" rel="nofollow">mel</a>', "/meta", "/header", "/unlisted"])
+
+    assert set(fetched(site)) == {"/meta", "/header", "/unlisted", "/open"}
+    assert set(found()) == {"/meta", "/open"}
+
+
+def test_what_editors_removed_is_not_fetched(crawl, site, make_site):
+    blocked = make_site("fora.test")
+    Source.objects.create(name="Fora", site="fora.test", is_blocked=True)
+    Tombstone.objects.create(identity="x", address_hash=hash_address(site.url("/erased")))
+
+    crawl(["/erased", blocked.url()])
+
+    assert fetched(site) == blocked.paths == []
+
+
+def test_budgets_of_depth_hosts_and_pages_from_each(crawl, run, site, make_site):
+    others = [make_site(f"{name}.test") for name in "abc"]
+    starts = [other.url(endless(other)[1]) for other in others]
+
+    crawl(starts, "--hosts=2", "--pages-per-host=4")
+    assert sorted(len(fetched(other)) for other in others) == [0, 4, 4]
+
+    Crawl.objects.all().delete()
+    crawl(endless(site), "--depth=2")
+    assert {len(path.split("/")[2]) for path in fetched(site)} == {1, 2}
+
+
+def test_hosts_are_fetched_at_once_and_each_at_its_pace(run, make_site):
+    sites = [make_site(f"{name}.test") for name in "abc"]
+    starts = [s.serve(f"/{n}", html("bees", s.url(f"/{n}"))) for s in sites for n in range(2)]
+    like = make_site("d.test").serve("/", html("bees", 0))
+
+    run(f"--like={like}", *(f"--start={url}" for url in starts), "--delay=0.4")
+
+    times = [[request.at for request in s.requests[1:]] for s in sites]
+    assert all(second - first > 0.2 for own in times for first, second in pairwise(own))
+    assert max(first for first, _ in times) < min(second for _, second in times)
+
+
+def test_a_calendar_and_endless_parameters_do_not_trap_it(crawl, site):
+    def trap(request):
+        onward = [f"{request.path}{digit}" for digit in "123"]
+        anchors = "".join(f'<a href="{url}">abelhas e mel</a>' for url in onward)
+        return Reply(f"<html><body><p>{request.path} {prose('bees', 0)[:50]}</p>{anchors}</html>")
+
+    site.serve("/robots.txt")
+    site.fallback = trap
+    for name, onward in pairwise("abcdef"):
+        site.serve(f"/{name}", html("bees", name, [f"/{onward}"] * (onward != "f")))
+
+    topic = crawl(["/agenda/2030", "/lista?p=1", "/a"], "--pages=300")
+
+    assert {"/a", "/b", "/c", "/d", "/e"} <= set(fetched(site))
+    assert len(fetched(site)) < 80
+    assert topic.crawl.state == Crawl.State.EXHAUSTED
+
+
+def test_it_reads_text_and_pdf_and_shows_each_content_once(crawl, site):
+    site.serve("/page", html("bees", 1))
+    site.serve("/print", html("bees", 1, ["/never"], title="Imprimir"))
+    site.redirect("/old", "/page", 301)
+    site.serve("/notes", prose("bees", 2), content_type="text/plain")
+    site.serve("/report", pdf("Relatório", prose("bees", 3)), content_type="application/pdf")
+    site.serve("/picture", b"\x89PNG", content_type="image/png")
+
+    crawl(["/page", "/print", "/old", "/notes", "/report", "/picture", "/gone"])
+
+    texts = Page.objects.found().on_topic().values_list("text", flat=True)
+    assert sorted(texts) == sorted(prose("bees", n) for n in (1, 2, 3))
+    assert dict(Lead.objects.exclude(failure="").values_list("failure", "status")) == {
+        "format": None,
+        "status": 404,
+    }
+
+
+def test_a_passing_failure_is_tried_again_later(crawl, run, site):
+    site.serve("/busy", status=500)
+    crawl(["/busy"])
+    site.serve("/busy", html("bees", 1))
+
+    run()
+    assert found() == []
+    Lead.objects.update(not_before=timezone.now())
+    run()
+    assert found() == ["/busy"]
+
+
+def test_the_frontier_keeps_its_best_within_a_bound(crawl, site, monkeypatch):
+    monkeypatch.setattr(frontier, "MAX_LEADS", 10)
+    site.serve("/best", html("bees", 1))
+
+    crawl([*(f"/{n}" for n in range(50)), '<a href="/best">colmeia</a>'], "--pages=1")
+
+    assert found() == ["/best"]
+    assert Lead.objects.filter(visited=None).count() == 9
+
+
+def test_pause_resume_and_repeat(crawl, site):
+    start = site.serve("/index", html("football", 0, ["/a"]))
+    for name in "ab":
+        site.serve(f"/{name}", html("bees", name))
+    topic = crawl([], f"--start={start}")
+    site.serve("/index", html("football", 0, ["/a", "/b"]))
+    Crawl.objects.update(repeat_days=1)
+    tasks.crawl()
+    assert found() == ["/index", "/a"]
+
+    yesterday = timezone.now() - timedelta(days=1)
+    Crawl.objects.update(round_started=yesterday)
+    Lead.objects.update(visited=yesterday)
+    control.start_due_rounds()
+    control.pause(topic.crawl)
+    tasks.crawl()
+    assert found() == ["/index", "/a"]
+
+    control.resume(topic.crawl)
+    tasks.crawl()
+    assert found() == ["/index", "/a", "/b"]
+    assert fetched(site).count("/a") == 1
+
+
+def test_searxng_gives_start_pages(crawl, run, site, make_site, settings):
+    engine = make_site("busca.test")
+    settings.SEARXNG_URL = engine.url("/")
+    engine.serve("/robots.txt", "User-agent: *\nDisallow: /")
+    results = [{"url": site.serve("/a", html("bees", 1)), "title": "Mel"}, {"url": "ftp://x"}]
+    engine.serve("/search", json.dumps({"results": results}), content_type="application/json")
+
+    crawl([], "--search=mel & cera")
+
+    assert found() == ["/a"]
+    assert parse_qs(urlsplit(engine.paths[0]).query) == {"q": ["mel & cera"], "format": ["json"]}
+    engine.serve("/search", status=403)
+    assert "search.formats" in run()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ([], "give --like"),
+        (["--like=mel e cera"], "not the address"),
+        (["--like=http://a.test/", "--unlike=http://a.test"], "both"),
+        (["--like=http://a.test/", "--pages=0"], "--pages"),
+        (["--like=http://a.test/", "--delay=nan"], "--delay"),
+        (["--like=http://a.test/", "--search=mel"], "SEARXNG_URL"),
+    ],
+)
+def test_bad_options_are_named_and_store_nothing(run, site, arguments, cause):
+    with pytest.raises(CommandError, match=cause):
+        run(*arguments)
+
+    assert not Topic.objects.exists()
+
+
+def test_an_example_that_failed_is_tried_again(run, site):
+    with pytest.raises(CommandError, match="no readable example"):
+        run(f"--like={site.url('/mel')}", "--delay=0")
+    site.serve("/mel", html("bees", 1))
+
+    run()
+
+    assert Page.objects.get().verdict is True
