@@ -1,4 +1,5 @@
 import re
+import warnings
 from dataclasses import dataclass
 from datetime import date, datetime
 
@@ -8,6 +9,9 @@ from crawl.extraction import declarations
 from crawl.extraction.barriers import Barrier, find_barrier
 from crawl.extraction.teasers import drop_teasers
 from crawl.text import plain_line
+
+# trafilatura looks for proxy support as it is imported, though it fetches nothing for us.
+warnings.filterwarnings("ignore", "SOCKS support in urllib3")
 
 # In less text than this, the language that the page declares is the better guess.
 MIN_CHARACTERS_FOR_LANGUAGE = 200

@@ -22,7 +22,7 @@ const style = (name) => getComputedStyle(element).getPropertyValue(name);
 
 function colour(box) {
   if (box.id === ROOT) return style("--tint");
-  if (isSite(box)) return style("--paper");
+  if (isSite(box)) return style("--rule");
   let depth = 0;
   for (; box.parent; depth++) box = byId.get(box.parent);
   const step = Math.min(depth, 3) * 3;
