@@ -2,6 +2,7 @@
 
 import os
 import warnings
+from contextlib import suppress
 from email.utils import parseaddr
 from importlib.util import find_spec
 from pathlib import Path
@@ -97,12 +98,14 @@ def hosts(name: str) -> list[str]:
 def database(name: str, default_file: Path) -> dict[str, Any]:
     config: dict[str, Any] = {"ENGINE": _SQLITE, "NAME": default_file}
     if url := text(name):
-        with warnings.catch_warnings(action="ignore"):
+        config = {}
+        with warnings.catch_warnings(action="ignore"), suppress(ValueError):
             config = Env.db_url_config(url)
     if config.get("ENGINE") not in (_SQLITE, _POSTGRESQL) or config["NAME"] in ("", ":memory:"):
         # The value is not repeated, since it may hold a password.
         raise ImproperlyConfigured(
             f"NEWSBROWSER_{name} must look like postgres://user@host/name or sqlite:////path/file"
+            " (in a password, write / as %2F, # as %23, ? as %3F and @ as %40)"
         )
     if config["ENGINE"] == _SQLITE:
         config["OPTIONS"] = _SQLITE_OPTIONS | config.get("OPTIONS", {})

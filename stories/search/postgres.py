@@ -140,7 +140,9 @@ def _records(query: Query | None, languages: list[str], deadline: float) -> Reco
         if isinstance(error.__cause__, QueryCanceled):
             raise TimeoutError from error
         raise
-    return np.frombuffer(packed or b"", RECORD)
+    found = np.frombuffer(packed or b"", RECORD)
+    # A long article may match in several passages. The server is far slower at dropping repeats.
+    return found.take(np.unique(found["article"], return_index=True)[1])
 
 
 def _select(query: Query, languages: list[str], parameters: list[str]) -> str:
@@ -159,7 +161,7 @@ def _select(query: Query, languages: list[str], parameters: list[str]) -> str:
         case Not():
             return _select(AllOf((query,)), languages, parameters)
     parameters.append(" | ".join(_tsquery(query, language) for language in languages))
-    return f"SELECT DISTINCT record FROM {_PASSAGES} WHERE words @@ %s::tsquery"
+    return f"SELECT record FROM {_PASSAGES} WHERE words @@ %s::tsquery"
 
 
 def _tsquery(phrase: Phrase, language: str) -> str:

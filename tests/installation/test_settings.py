@@ -73,9 +73,10 @@ def test_database_address(monkeypatch):
     assert read("")["NAME"] == Path("default")
     assert read("sqlite:////srv/news.db")["OPTIONS"]["transaction_mode"] == "IMMEDIATE"
     assert read("postgres://rute@db.example/news")["ENGINE"].endswith("postgresql")
-    with pytest.raises(ImproperlyConfigured) as refusal:
-        read("mysql://rute:segredo@db.example/news")
-    assert "segredo" not in str(refusal.value)
+    for wrong in ("mysql://rute:segredo@db.example/news", "postgres://rute:segredo/1@db/news"):
+        with pytest.raises(ImproperlyConfigured) as refusal:
+            read(wrong)
+        assert "segredo" not in str(refusal.value)
 
 
 def test_manual_lists_every_setting():
