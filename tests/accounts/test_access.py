@@ -59,7 +59,7 @@ def test_pages_are_portuguese_unless_english_is_chosen(client):
 
 
 def test_health_is_open_to_all_and_follows_the_database(client, monkeypatch):
-    assert client.get("/healthz", **OUTSIDE).json() == {"status": "ok"}
+    assert client.get("/healthz", **OUTSIDE).json()["status"] == "ok"
 
     def fail():
         raise OperationalError

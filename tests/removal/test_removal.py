@@ -4,7 +4,7 @@ from django.utils import timezone
 from crawl.models import Article, ArticleVersion, Source, Tombstone
 from stories import analysis
 from stories.desk.corrections.services import decide_pair
-from stories.desk.removal import services, steps, tasks
+from stories.desk.removal import keeping, services, steps, tasks
 from stories.models import Action, Correction, Manner, Membership, Removal, RemovedArticle
 from stories.readers import visits
 from stories.readers.models import ReadMark
@@ -152,3 +152,12 @@ def test_killed_steps_lose_nothing(editor, commits):
         tasks.carry_on()
     catch_up()
     assert (results.events(), set(Membership.objects.values_list("pk", flat=True))) == before
+
+
+def test_whatever_points_at_an_article_is_kept_or_known_to_be_made_again():
+    relations = Article._meta.get_fields(include_hidden=True)
+    pointing = {one.related_model for one in relations if one.auto_created and not one.concrete}
+    assert {model.__name__ for model in pointing - set(keeping.BELONGINGS)} == {
+        *("ArticleTerms", "DuplicateGroup", "FormerPlace", "Membership", "SetAside"),
+        *("Party", "ReviewItem"),
+    }

@@ -23,13 +23,13 @@ from crawl.models import (
     Source,
     WantedText,
 )
-from stories.models import Flag
+from stories.models import ArticleExample, Flag
 from stories.readers.models import Anchor, ReadMark
 
 Packed = list[dict[str, Any]]
 
 # The analysis makes its own rows again, and corrections outlive their articles.
-_BELONGINGS: tuple[type[Model], ...] = (
+BELONGINGS: tuple[type[Model], ...] = (
     ArticleVersion,
     Overwritten,
     Sighting,
@@ -37,12 +37,13 @@ _BELONGINGS: tuple[type[Model], ...] = (
     ReadMark,
     Anchor,
     Flag,
+    ArticleExample,
 )
 
 
 def pack(articles: list[Article]) -> dict[int, Packed]:
     packed = {row["pk"]: [row] for row in _serialised(articles)}
-    for model in _BELONGINGS:
+    for model in BELONGINGS:
         for row in _serialised(model._default_manager.filter(article__in=articles)):
             packed[row["fields"]["article"]].append(row)
     owners = {article.url: article.pk for article in articles}

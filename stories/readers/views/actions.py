@@ -12,6 +12,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.urls import reverse
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
+from django.views.decorators.http import require_http_methods
 
 from crawl.models import Source
 from stories.models import Membership
@@ -28,6 +29,7 @@ View = Callable[[HttpRequest], HttpResponse]
 def action(form_class: type[Form]) -> Callable[[Change], View]:
     def as_view(change: Change) -> View:
         @login_required
+        @require_http_methods(["GET", "HEAD", "POST"])
         @wraps(change)
         def view(request: HttpRequest) -> HttpResponse:
             if request.method != "POST":
