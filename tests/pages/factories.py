@@ -78,7 +78,7 @@ def chain(*events, terms=("Ponte",), **fields):
 
 def read_terms():
     """Gives every article its real terms, and leaves the events as they were made."""
-    read_new_articles(analysis.Run())
+    read_new_articles(analysis.Run(), between_batches=lambda: None)
 
 
 def saga(name, length, start=NOW, step=timedelta(hours=5), **fields):
