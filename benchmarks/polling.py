@@ -36,6 +36,7 @@ class Outlets(ThreadingHTTPServer):
         # The first, which are also the first to be asked.
         self.hanging = list(self.feeds)[:HANGING]
         self.is_slow = False
+        self.first_asked = 0.0
         self.closed = Event()
 
 
@@ -44,6 +45,8 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_GET(self) -> None:
         outlets = self.server
+        if outlets.is_slow and not outlets.first_asked:
+            outlets.first_asked = time.monotonic()
         if outlets.is_slow and outlets.closed.wait(None if self.path in outlets.hanging else 1):
             return
         with suppress(ConnectionError):
@@ -68,7 +71,7 @@ def _feed(number: int) -> bytes:
 
 
 @contextmanager
-def _subscribed() -> Iterator[Installation]:
+def _subscribed() -> Iterator[tuple[Installation, Outlets]]:
     with Outlets() as outlets, new_installation() as installation:
         Thread(target=outlets.serve_forever, daemon=True).start()
         try:
@@ -77,7 +80,7 @@ def _subscribed() -> Iterator[Installation]:
             for paths in (outlets.hanging, outlets.feeds):
                 installation.manage("add_feeds", *(origin + path for path in paths))
             outlets.is_slow = True
-            yield installation
+            yield installation, outlets
         finally:
             outlets.closed.set()
             outlets.shutdown()
@@ -92,19 +95,22 @@ def _seconds_until_full(installation: Installation, table: str, start: float) ->
 
 
 def _rows() -> Iterator[tuple[str, str]]:
-    with _subscribed() as installation:
+    with _subscribed() as (installation, outlets):
         start = time.monotonic()
         with installation.start("poll_feeds", "--text-seconds", "0") as command:
             stored = _seconds_until_full(installation, "crawl_article", start)
             command.communicate()
         yield "`poll_feeds`: from its start until all are stored", f"{stored:.1f}"
         yield "`poll_feeds`: until it gives up on the hanging", f"{time.monotonic() - start:.1f}"
-    with _subscribed() as installation:
+    with _subscribed() as (installation, outlets):
         start = time.monotonic()
         with serving(installation):
-            for what, table in (("stored", "crawl_article"), ("in events", "stories_membership")):
-                seconds = _seconds_until_full(installation, table, start)
-                yield f"`serve`: from its start until all are {what}", f"{seconds:.1f}"
+            stored = _seconds_until_full(installation, "crawl_article", start)
+            polled = start + stored - outlets.first_asked
+            yield "`serve`: from its first request until all are stored", f"{polled:.1f}"
+            yield "`serve`: from its start until all are stored", f"{stored:.1f}"
+            analysed = _seconds_until_full(installation, "stories_membership", start)
+            yield "`serve`: from its start until all are in events", f"{analysed:.1f}"
 
 
 def main() -> None:

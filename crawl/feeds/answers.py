@@ -63,9 +63,7 @@ def accept(feed: Feed, answer: Answer) -> tuple[int, int]:
 
 
 def fail(feed: Feed, error: FetchError | FeedError) -> None:
-    status, retry_at = (
-        (error.status, error.retry_at) if isinstance(error, FetchError) else (None, None)
-    )
+    status, retry_at = error.status, error.retry_at
     now = timezone.now()
     Feed.objects.filter(pk=feed.pk).update(
         failures=feed.failures + 1,

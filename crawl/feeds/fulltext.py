@@ -57,7 +57,7 @@ def read_batch() -> Counter[str]:
     )
     pks = dict(wanted)
     counts = Counter(tried=len(wanted))
-    with PoliteClient(DELAY, patience=PER_HOST) as client:
+    with PoliteClient(DELAY, patience=PER_HOST + 2) as client:
         for url, outcome in client.get_all(pks, max_bytes=MAX_BYTES, seconds=SECONDS):
             counts["completed"] += _settle(pks[url], outcome)
     if counts["completed"]:
@@ -66,11 +66,16 @@ def read_batch() -> Counter[str]:
 
 
 def read_for(seconds: float) -> int:
-    """Starts batches for that long, or until none is due. Returns how many texts it completed."""
+    """Starts batches for that long, or until none is due in it. Returns how many texts it completed."""
     deadline, completed = time.monotonic() + seconds, 0
     with READING:
-        while time.monotonic() < deadline and (counts := read_batch())["tried"]:
+        while (left := deadline - time.monotonic()) > 0:
+            soon = timezone.now() + timedelta(seconds=left)
+            if not WantedText.objects.filter(due__lte=soon).exists():
+                break
+            counts = read_batch()
             completed += counts["completed"]
+            time.sleep(0 if counts["tried"] else DELAY)
     return completed
 
 

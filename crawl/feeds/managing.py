@@ -3,13 +3,13 @@
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from crawl.feeds.rhythm import at_once
 from crawl.feeds.tasks import queue_poll
 from crawl.models import Feed
 
 
 def poll_soon(feeds: QuerySet[Feed]) -> None:
-    now = timezone.now()
-    feeds.exclude(held_until__gt=now).update(next_poll=now)
+    feeds.exclude(held_until__gt=timezone.now()).update(next_poll=at_once())
     queue_poll()
 
 

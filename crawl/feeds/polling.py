@@ -1,11 +1,11 @@
 """Polls many feeds at once. Threads fetch; the calling thread alone parses and stores."""
 
 import logging
+import math
 import time
-from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import dataclass, field
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.db.models import QuerySet
 from django.utils import timezone
@@ -20,7 +20,7 @@ from crawl.signals import articles_changed, real_data_arriving
 
 # A feed whose poll was killed is due again after this.
 CLAIM = timedelta(minutes=2)
-# For this long a task takes on feeds that fall due. With the last fetch, it ends within a minute.
+# For this long a task starts fetches. With the last fetch, it ends within a minute.
 SLICE_SECONDS = 30
 ANNOUNCE_SECONDS = 5
 
@@ -38,15 +38,15 @@ class Round:
     failed: list[tuple[Feed, FetchError | FeedError]] = field(default_factory=list)
 
 
-def due() -> QuerySet[Feed]:
-    return Feed.objects.active().filter(next_poll__lte=timezone.now())
+def due_by(moment: datetime) -> QuerySet[Feed]:
+    return Feed.objects.active().filter(next_poll__lte=moment)
 
 
 def poll_due() -> Round:
-    """Raises `Timeout` if another is polling, who will see to what is due."""
-    deadline = time.monotonic() + SLICE_SECONDS
+    """Raises `Timeout` if another is polling, who will see to what is urgent."""
     with POLLING.acquire(timeout=0.5):
-        return _poll(lambda: due() if time.monotonic() < deadline else Feed.objects.none())
+        # Not those that fall due meanwhile: with many feeds, the round would never end.
+        return _poll(due_by(timezone.now()), time.monotonic() + SLICE_SECONDS)
 
 
 def poll_all() -> Round:
@@ -54,19 +54,20 @@ def poll_all() -> Round:
     with POLLING:
         now = timezone.now()
         Feed.objects.active().exclude(held_until__gt=now).update(next_poll=now)
-        return _poll(lambda: Feed.objects.active().filter(next_poll__lte=now))
+        return _poll(due_by(now), math.inf)
 
 
-def _poll(candidates: Callable[[], QuerySet[Feed]]) -> Round:
+def _poll(due: QuerySet[Feed], deadline: float) -> Round:
     result = Round()
     outages.record()
-    if not candidates().exists():
+    if not due.exists():
         return result
     real_data_arriving.send(Feed)
     announced, announced_at = 0, time.monotonic()
     with Flight(answers.ask) as flight:
         while True:
-            for feed in candidates().order_by("failures", "next_poll", "pk")[: flight.room]:
+            room = flight.room if time.monotonic() < deadline else 0
+            for feed in due.order_by("failures", "next_poll", "pk")[:room]:
                 if _claim(feed):
                     flight.start(feed)
             is_over, is_idle = not flight, True

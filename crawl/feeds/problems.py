@@ -17,12 +17,19 @@ class Problem(TextChoices):
 
 
 class FeedError(Exception):
+    # As a `FetchError` has them.
+    status = retry_at = None
+
     def __init__(self, reason: Problem) -> None:
         super().__init__(reason)
         self.reason = reason
 
     def __str__(self) -> str:
         return explain(self.reason)
+
+
+def describe(error: FeedError | http.FetchError) -> str:
+    return explain(error.reason, error.status)
 
 
 def explain(reason: str, status: int | None = None) -> str:

@@ -2,6 +2,8 @@
 
 from datetime import datetime, timedelta
 
+from django.utils import timezone
+
 from crawl.dates import local_noon
 from crawl.drafts import Draft
 from crawl.models import Feed
@@ -14,6 +16,11 @@ HOPELESS_WAIT = timedelta(hours=12)
 # Long enough for a weekend.
 QUIET_AFTER = timedelta(days=3)
 RECENT_ITEMS = 20
+
+
+def at_once() -> datetime:
+    """A `next_poll` so early that even a round which is under way takes the feed on."""
+    return timezone.now() - timedelta(minutes=1)
 
 
 def moments(drafts: list[Draft]) -> list[datetime]:

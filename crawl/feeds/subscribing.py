@@ -12,6 +12,7 @@ from crawl.drafts import hash_address
 from crawl.feeds.discovery import Found, discover
 from crawl.feeds.fetching import Flight
 from crawl.feeds.problems import FeedError
+from crawl.feeds.rhythm import at_once
 from crawl.http import FetchError, Reason
 from crawl.models import Feed
 from crawl.signals import real_data_arriving
@@ -64,7 +65,8 @@ def enlist(titles: dict[str, str]) -> list[Subscription]:
         return [
             Subscription(
                 *Feed.objects.get_or_create(
-                    key=hash_address(url), defaults={"url": url, "title": title[:200]}
+                    key=hash_address(url),
+                    defaults={"url": url, "title": title[:200], "next_poll": at_once()},
                 )
             )
             for url, title in titles.items()

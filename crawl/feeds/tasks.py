@@ -14,9 +14,10 @@ def poll_due() -> None:
     from crawl.feeds import polling
 
     with suppress(Timeout):
+        start = timezone.now()
         polling.poll_due()
         _queue_full_texts()
-        if polling.due().exists():
+        if polling.due_by(start).exists():
             queue_poll()
 
 

@@ -27,9 +27,9 @@ def test_counts_feeds_and_later_polls_follow_a_merge(outlet, make_outlet, client
     sport = make_outlet("desporto.jornal.test")
     report = {"description": " ".join(PARAGRAPHS), "pubDate": ago(hours=1)}
     survivor = outlet.poll(item(**report)).source
-    former = sport.poll(item(**report), item(None, "Só")).source
+    former = sport.poll(item(**report), item("/so", "Só", **report)).source
     pipeline.catch_up(analysis.Run())
-    assert DuplicateGroup.objects.get(article_count=2).source_count == 2
+    assert DuplicateGroup.objects.get().source_count == 2
     pks = set(Article.objects.values_list("pk", flat=True))
 
     outlets.merge(former, survivor)
@@ -37,7 +37,7 @@ def test_counts_feeds_and_later_polls_follow_a_merge(outlet, make_outlet, client
 
     assert set(survivor.articles.values_list("pk", flat=True)) == pks
     assert set(DuplicateGroup.objects.values_list("source_count", flat=True)) == {1}
-    sport.poll(item("/novo", "Novo"), item(title="Editado"), item(None, "Só"))
+    sport.poll(item("/novo", "Novo"), item(title="Editado"))
     assert (Source.objects.get(), Article.objects.count()) == (survivor, 4)
     assert {feed.source for feed in Feed.objects.all()} == {survivor}
     assert client.get(f"/outlets/{former.pk}/").url == f"/outlets/{survivor.pk}/"

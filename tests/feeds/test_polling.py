@@ -1,4 +1,3 @@
-import time
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
@@ -11,7 +10,6 @@ from crawl.feeds import answers, fetching, outages, polling, rhythm, tasks
 from crawl.models import Article, Feed, Outage, Sighting, Source, Tombstone
 from crawl.signals import articles_changed
 from tests.feeds.outlet import TITLE, ago, item, rss, titles
-from tests.loopback import Reply
 
 
 def minutes_to_next_poll(feed):
@@ -135,17 +133,26 @@ def test_two_pollers_never_ask_for_one_feed_at_once(outlet):
     assert queued == ["crawl.feeds.tasks.read_full_texts", "stories.tasks.analyse"]
 
 
-def test_task_takes_on_a_feed_that_falls_due_while_another_hangs(outlet):
-    outlet.serve(path="/hangs", delay=60)
-    late = outlet.serve(item())
-    Feed.objects.filter(pk=late.pk).update(next_poll=timezone.now() + timedelta(seconds=0.3))
+def test_round_takes_on_an_urgent_feed_but_ends_though_others_keep_falling_due(outlet, monkeypatch):
+    routine = outlet.poll(item("/a", "A"), path="/routine")
+    outlet.serve(item("/b", "B"))
+    accept = answers.accept
 
-    def answer_and_release(request):
-        ThreadPoolExecutor(1).submit(lambda: (time.sleep(0.3), outlet.site.closed.set()))
-        return Reply(rss(item()))
+    def accept_while_things_happen(feed, answer):
+        outlet.serve(item("/c", "C"), path="/just-added")
+        Feed.objects.filter(pk=routine.pk).update(next_poll=timezone.now())
+        return accept(feed, answer)
 
-    outlet.site.routes["/feed"] = answer_and_release
-    assert polling.poll_due().added == 1
+    monkeypatch.setattr(answers, "accept", accept_while_things_happen)
+    polling.poll_due()
+    assert outlet.site.paths == ["/routine", "/feed", "/just-added"]
+
+
+def test_task_that_runs_out_of_time_queues_another(outlet, monkeypatch):
+    monkeypatch.setattr(polling, "SLICE_SECONDS", 0)
+    outlet.serve(item())
+    tasks.poll_due()
+    assert [task.func() for task in OrmQ.objects.all()] == ["crawl.feeds.tasks.poll_due"]
 
 
 def test_erased_article_and_removed_outlet_stay_away(outlet):

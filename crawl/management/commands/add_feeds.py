@@ -6,7 +6,7 @@ from django.core.management.base import BaseCommand, CommandError
 from django.utils import translation
 
 from crawl.feeds import opml
-from crawl.feeds.problems import FeedError
+from crawl.feeds.problems import FeedError, describe
 from crawl.feeds.subscribing import Subscription, as_address, enlist, subscribe_all
 from crawl.feeds.tasks import queue_poll
 from crawl.http import FetchError
@@ -31,14 +31,14 @@ class Command(BaseCommand):
         for address, outcome in subscribe_all([*typed, *listed]):
             if isinstance(outcome, FetchError) and outcome.is_temporary and address in listed:
                 # Nobody should have to pick it out of the list again because its site was down.
-                self.stderr.write(f"{address}: {outcome} It is kept, and will be tried again.")
+                self.stderr.write(f"{address}: {describe(outcome)} Kept, to be tried again.")
                 outcome = enlist({address: listed[address]})[0]
             if isinstance(outcome, Subscription):
                 added, known = added + outcome.is_new, known + (not outcome.is_new)
                 verb = "Added" if outcome.is_new else "Already there:"
                 self.stdout.write(f"{verb} {outcome.feed.title} <{outcome.feed.public_url}>")
             else:
-                self._refuse(address, outcome)
+                self._refuse(address, describe(outcome))
         if added:
             queue_poll()
         self.stdout.write(f"Feeds: {added} added, {known} already there, {self.refused} refused.")

@@ -6,6 +6,7 @@ from django.core.management.base import BaseCommand
 from django.utils import timezone, translation
 
 from crawl.feeds import polling
+from crawl.feeds.problems import describe
 from crawl.models import Feed, WantedText
 
 
@@ -31,7 +32,7 @@ class Command(BaseCommand):
             self.stderr.write(f"{feed.public_url}: left alone until {until}, as its site asked.")
         result = polling.poll_all()
         for feed, error in result.failed:
-            self.stderr.write(f"{feed.public_url}: {error}")
+            self.stderr.write(f"{feed.public_url}: {describe(error)}")
         self.stdout.write(f"Feeds: {result.answered} answered, {len(result.failed)} failed.")
         self.stdout.write(f"Articles: {result.added} added, {result.updated} updated.")
         if settings.FULL_TEXT and WantedText.objects.exists():

@@ -24,7 +24,7 @@ def page(request: HttpRequest) -> HttpResponse:
 @require_POST
 @administrators_only
 def by_address(request: HttpRequest) -> HttpResponse:
-    from crawl.feeds.problems import FeedError
+    from crawl.feeds.problems import FeedError, describe
     from crawl.feeds.subscribing import subscribe
     from crawl.http import FetchError
 
@@ -32,7 +32,7 @@ def by_address(request: HttpRequest) -> HttpResponse:
     try:
         feed, is_new = subscribe(address)
     except (FetchError, FeedError) as error:
-        return _form(request, address=address, address_error=str(error))
+        return _form(request, address=address, address_error=describe(error))
     queue_poll()
     if feed.source and feed.source.is_blocked:
         return _form(request, address=address, address_error=_("This outlet has been removed."))

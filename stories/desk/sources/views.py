@@ -92,11 +92,11 @@ def outlets_page(request: HttpRequest) -> HttpResponse:
         if merging.is_valid():
             outlets.merge(**merging.cleaned_data)
             messages.success(request, _("The outlets are merged. Counts follow shortly."))
-            return redirect("sources:outlets")
+            return redirect("sources:merging")
         if renaming.is_valid():
             outlets.rename(**renaming.cleaned_data)
             messages.success(request, _("The outlet is renamed."))
-            return redirect("sources:outlets")
+            return redirect("sources:merging")
     except outlets.RefusedError as refusal:
         (merging if merging.is_bound else renaming).add_error(None, str(refusal))
     listed = real_outlets().annotate(size=Count("articles")).prefetch_related("aliases")
