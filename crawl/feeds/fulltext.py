@@ -66,7 +66,7 @@ def read_batch() -> Counter[str]:
 
 
 def read_for(seconds: float) -> int:
-    """Starts batches for that long, or until none is due in it. Returns how many texts it completed."""
+    """Starts batches for that long, or until none is left. Returns the number of texts read."""
     deadline, completed = time.monotonic() + seconds, 0
     with READING:
         while (left := deadline - time.monotonic()) > 0:

@@ -16,7 +16,7 @@ from crawl.drafts import Draft
 from crawl.feeds.naming import outlets_of
 from crawl.feeds.parsing import WHOLE_CONTENT, Document, Item
 from crawl.models import Article, Feed, RevisionCounter, Sighting, Source, WantedText
-from crawl.storing import as_draft, store
+from crawl.storing import Stored, as_draft, store
 
 # A news sitemap may hold this many, and the first items of a feed are its newest.
 MAX_ITEMS = 1000
@@ -57,8 +57,8 @@ def take_in(feed: Feed, document: Document) -> Intake:
             RevisionCounter.take(0)
             batch = dict(told[start : start + BATCH])
             outlets_of(replace(document, items=list(batch.values())))
-            counts = _store(feed, document.site, batch, seen, now)
-        added, updated = added + counts[0], updated + counts[1]
+            stored = _store(feed, document.site, batch, seen, now)
+        added, updated = added + stored.added, updated + stored.updated
     unseen = feed.sightings.filter(identity__in=items).count() - len(seen) if told else 0
     return Intake(added, updated, unseen, bool(seen), _main_outlet(document))
 
@@ -80,7 +80,7 @@ def _is_news(draft: Draft, last: Sighting | None) -> bool:
 
 def _store(
     feed: Feed, site: str, items: dict[str, Item], seen: dict[str, Sighting], now: datetime
-) -> tuple[int, int]:
+) -> Stored:
     held = Article.objects.select_related("source").in_bulk(items, field_name="identity")
     drafts = {
         identity: _amended(as_draft(held[identity]), item, seen.get(identity), site)
@@ -120,7 +120,7 @@ def _store(
     )
     if settings.FULL_TEXT:
         WantedText.objects.bulk_create(wanted, ignore_conflicts=True)
-    return stored.added, stored.updated
+    return stored
 
 
 def _amended(held: Draft, item: Item, last: Sighting | None, feed_site: str) -> Draft:

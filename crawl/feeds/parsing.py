@@ -16,6 +16,7 @@ from crawl.drafts import Draft
 from crawl.feeds import formats, markup
 from crawl.feeds.documents import Entry, Listing, as_utf8, from_root
 from crawl.feeds.problems import FeedError, Problem
+from crawl.languages import language_tag
 from crawl.text import plain_line
 
 MAX_TAGS = 50
@@ -164,10 +165,3 @@ def _published(texts: list[str], site: str, lang: str) -> datetime | date | None
             elif value <= timezone.localdate():
                 return value
     return None
-
-
-def language_tag(text: str) -> str:
-    import langcodes
-
-    is_valid = 0 < len(text) <= 35 and langcodes.tag_is_valid(text)
-    return langcodes.standardize_tag(text) if is_valid else ""

@@ -79,7 +79,11 @@ def test_merging_knows_every_relation_to_an_outlet():
         field.related_model.__name__
         for field in relations
         if field.one_to_many or field.many_to_many or field.one_to_one
-    } == {*("Article", "SourceAlias", "Feed", "OutletRedirect", "MutedOutlet", "SavedSearch")}
+    } == {
+        *("Article", "SourceAlias", "Feed", "OutletRedirect", "MutedOutlet", "SavedSearch"),
+        # Only of removed outlets, which are not merged.
+        "Removal",
+    }
 
 
 def test_senseless_changes_are_refused(db):
