@@ -87,7 +87,7 @@ class ReviewDay(models.Model):
     # When an editor last chose it.
     asked = models.DateTimeField(null=True)
     searched = models.DateTimeField(null=True)
-    # A hash of its events, its storylines and the weights, as they were then.
+    # A hash of its events, storylines and links and of the weights, as they were then.
     state = models.CharField(max_length=32, blank=True)
 
     def __str__(self) -> str:

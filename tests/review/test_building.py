@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from dedup.events.days import day_of
 from stories.desk.review import building, tasks
-from stories.models import ChainLink, Membership, PendingDay, ReviewDay, ReviewItem
+from stories.models import ArticleTerms, ChainLink, Membership, PendingDay, ReviewDay, ReviewItem
 from tests.analysis.news import MIDNIGHT, analyse, report
 from tests.review.desk import answer, article, event, open_items, shown, take
 
@@ -27,6 +27,11 @@ def test_plain_news_raises_no_question_and_the_page_says_when_it_is_ready(editor
     assert "being prepared" in editor_client.get("/desk/").text
     tasks.refresh_queue()
     assert "Nothing is left" in editor_client.get("/desk/").text
+
+
+def test_an_archive_that_waits_for_the_analysis_is_not_called_reviewed(editor_client):
+    ArticleTerms.objects.all().delete()
+    assert "being prepared" in editor_client.get("/desk/").text
 
 
 def test_a_misplaced_article_is_found_on_both_sides():

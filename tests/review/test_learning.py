@@ -1,3 +1,4 @@
+import gzip
 from datetime import timedelta
 
 import numpy as np
@@ -7,6 +8,8 @@ from django.utils import timezone
 from dedup.learning.network import shipped
 from dedup.review.adjustment import GROUPS, PAIRS, Adjusted, fit_terms
 from dedup.review.refit import Trial
+from dedup.weights.corpus import ARTICLES, Corpus
+from dedup.weights.events import event_lessons
 from stories.desk.corrections import services as corrections
 from stories.desk.review import labels, learning, refitting, tasks
 from stories.models import Refit, ReviewStep
@@ -71,7 +74,7 @@ def test_a_refit_that_is_no_better_is_not_adopted(news, editor_client):
     assert Refit.objects.in_use() is None
 
 
-def test_a_refit_that_beats_the_weights_in_use_is_adopted(db, editor_client):
+def test_a_refit_that_beats_the_weights_in_use_is_adopted(editor):
     places = [f"Vila {letter}{letter}andra" for letter in "BCDFGHJLMNPRSTVXZK"]
     rows = [
         report(f"{side}{n}", day=2 * n, body=f"{words} em {place} combatem as chamas.")
@@ -83,7 +86,7 @@ def test_a_refit_that_beats_the_weights_in_use_is_adopted(db, editor_client):
         ReviewStep.objects.create(
             question="join",
             correction=corrections.decide_pair(
-                editor_client.get("/desk/").context["user"],
+                editor,
                 article(f"a{n}").pk,
                 article(f"b{n}").pk,
                 "same_event",
@@ -122,7 +125,7 @@ def test_agreement_is_counted_by_week(news, editor, editor_client):
     assert (last.events.percent, last.links.answers, last.fixes) == (100, 0, 0)
 
 
-def test_label_files_are_read_by_evaluate(news, editor_client, tmp_path, monkeypatch):
+def test_label_files_are_read_by_evaluate_and_the_refit(news, editor_client, tmp_path, monkeypatch):
     monkeypatch.setattr(labels, "REVIEWED_DAY", 2)
     analyse([*reports("=1+1", "virus"), report("v2", "virus", source="Outro")])
     decide(editor_client, "miss", "b1", "o1", "same_event")
@@ -136,3 +139,7 @@ def test_label_files_are_read_by_evaluate(news, editor_client, tmp_path, monkeyp
         path.write_bytes(editor_client.get(f"/desk/learning/labels/{name}").content)
         assert f"of {count} labelled articles" in command("evaluate", path)
     assert editor_client.get("/desk/learning/labels/other.csv").status_code == 404
+
+    (tmp_path / ARTICLES).write_bytes(gzip.compress(command("export_articles").encode()))
+    [lesson] = event_lessons(Corpus.load(tmp_path))
+    assert lesson.counts.sum() == 8

@@ -13,6 +13,8 @@ from stories.desk.review.finding import find_items
 from stories.desk.review.queries import placed_items, recent_days
 from stories.models import (
     ArticleTerms,
+    ChainLink,
+    EventTerms,
     Membership,
     PendingDay,
     Question,
@@ -83,5 +85,6 @@ def _state(day: int) -> str:
     places = ArticleTerms.objects.filter(terms.around(day)).values_list(
         "pk", "revision", "article__membership__group", "article__membership__group__storyline"
     )
-    written = repr((Refit.objects.in_use(), list(places.order_by("pk"))))
+    links = ChainLink.objects.filter(later__gist__in=EventTerms.objects.filter(terms.on(day)))
+    written = repr((Refit.objects.in_use(), links.count(), list(places.order_by("pk"))))
     return blake2b(written.encode(), digest_size=16).hexdigest()

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from django.db.models import Exists, F, Max, OuterRef, Q, QuerySet
 from django.utils import timezone
 
+from crawl.models import Article
 from stories.models import (
     Action,
     Answer,
@@ -79,6 +80,8 @@ def recent_days() -> list[int]:
 
 def is_being_prepared(scope: Scope) -> bool:
     days = scope.utc_days()
+    if not days:  # No article has been read yet.
+        return Article.objects.exists()
     return ReviewDay.objects.filter(day__in=days).exclude(searched=None).count() < len(days)
 
 

@@ -55,9 +55,9 @@ def ask_for(scope: Scope) -> None:
 
 
 def answer(
-    editor: Any, item_id: int, given: Answer, *, seen: int | None = None, overrule: bool = False
-) -> ReviewStep:
-    """Raises a `CorrectionError`, and changes nothing, where the answer can't stand."""
+    editor: Any, scope: Scope, item_id: int, given: Answer, *, seen: int, overrule: bool = False
+) -> Turn:
+    """Hands out the next item. A `CorrectionError` means that nothing was changed."""
     item = queries.open_items().filter(pk=item_id).first()
     if item is None or given not in answers_to(item):
         raise CorrectionError(
@@ -65,19 +65,21 @@ def answer(
         )
     correction = _correct(editor, item, given, seen=seen, overrule=overrule)
     agreeing = _AGREEING.get(item.question)
+    # One transaction, since on SQLite each must wait for a pause in a running analysis.
     with transaction.atomic():
+        # A search may have dropped an item that nobody held.
+        is_there = ReviewItem.objects.filter(pk=item.pk).update(holder=None, held_until=None)
         step = ReviewStep.objects.create(
-            item=item,
+            item=item if is_there else None,
             editor=editor,
             question=item.question,
             answer=given,
             correction=correction,
             agreed=given in agreeing if correction and agreeing else None,
         )
-        ReviewItem.objects.filter(pk=item.pk).update(holder=None, held_until=None)
         if item.question == Question.FLAG and given != Answer.SKIP:
             flags_of(item).filter(closed=None).update(closed=step.made)
-    return step
+        return hand_out(editor, scope)
 
 
 def undo(editor: Any, step_id: int) -> None:

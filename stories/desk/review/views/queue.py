@@ -64,16 +64,17 @@ def answer(request: HttpRequest) -> HttpResponse:
     if not form.is_valid():
         return HttpResponseBadRequest(_("That is not an answer to an item of the queue."))
     item, given, seen, overrule = form.cleaned_data.values()
+    scope, now_seen = _scope(request), last_step()
     try:
-        services.answer(request.user, item, given, seen=seen, overrule=overrule)
+        turn = services.answer(request.user, scope, item, given, seen=seen, overrule=overrule)
     except ContradictionError as error:
-        turn = queries.turn(request.user, _scope(request))
+        turn = queries.turn(request.user, scope)
         asked = turn._replace(item=ReviewItem.objects.filter(pk=item).first())
         earlier = described(error.earlier)
         return _show(request, asked, seen, problem=str(error), earlier=earlier, insisting=given)
     except CorrectionError as error:
         return _refused(request, error)
-    return _go_on(request)
+    return _next(request, turn, now_seen)
 
 
 @editors_only
@@ -107,11 +108,14 @@ def _is_partial(request: HttpRequest) -> bool:
 
 
 def _go_on(request: HttpRequest) -> HttpResponse:
-    seen, scope = last_step(), _scope(request)
-    turn = services.hand_out(request.user, scope)
+    seen = last_step()
+    return _next(request, services.hand_out(request.user, _scope(request)), seen)
+
+
+def _next(request: HttpRequest, turn: Turn, seen: int) -> HttpResponse:
     if _is_partial(request):
         return _show(request, turn, seen)
-    return redirect(reverse("review:queue") + _query(scope))
+    return redirect(reverse("review:queue") + _query(_scope(request)))
 
 
 def _refused(request: HttpRequest, error: CorrectionError) -> HttpResponse:
