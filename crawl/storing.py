@@ -64,7 +64,8 @@ def as_draft(article: Article) -> Draft:
     )
 
 
-@transaction.atomic
+# Under a savepoint, SQLite copies every page that a row touches to a second journal.
+@transaction.atomic(savepoint=False)
 def store(
     drafts: Mapping[str, Draft],
     *,

@@ -68,7 +68,7 @@ def announce_changes() -> None:
     transaction.on_commit(partial(articles_changed.send, Article))
 
 
-@transaction.atomic
+@transaction.atomic(savepoint=False)
 def store_counted(batch: Mapping[str, Draft], record: Import) -> None:
     stored = store(batch, by=record)
     Import.objects.filter(pk=record.pk).update(

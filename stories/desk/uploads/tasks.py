@@ -19,6 +19,8 @@ PROBLEMS_KEPT = timedelta(days=30)
 NOT_STARTED = (ImportState.RECEIVING, ImportState.PREVIEW, ImportState.FAILED)
 
 _SLICE_SECONDS = 20
+# Longer than a slice of the analysis, and well within a task's time.
+_ANALYSIS_WAIT_SECONDS = 90
 _HAS_WORK = Q(state=ImportState.UNDOING) | Q(
     is_upload=True, state__in=(ImportState.READING, ImportState.STORING)
 )
@@ -55,12 +57,14 @@ def tidy() -> None:
 
 def _step(pk: int) -> bool:
     record = Import.objects.filter(_HAS_WORK, pk=pk).first()
-    deadline = time.monotonic() + _SLICE_SECONDS
     if not record:
         return True
     if record.state == ImportState.READING:
         uploads.read(record)
         return True
     if record.state == ImportState.STORING:
-        return uploads.store_until(record, deadline)
-    return undo_until(record, deadline)
+        return uploads.store_until(record, time.monotonic() + _SLICE_SECONDS)
+    from stories import analysis
+
+    with analysis.lock().acquire(timeout=_ANALYSIS_WAIT_SECONDS):
+        return undo_until(record, time.monotonic() + _SLICE_SECONDS)
