@@ -35,9 +35,11 @@ _COLUMNS = (
 _TABLE = Article._meta.db_table
 _UPSERT = (
     f"INSERT INTO {_TABLE} ({', '.join(_COLUMNS)}) "
-    f"VALUES ({', '.join(['%s'] * len(_COLUMNS))}) ON CONFLICT (identity) DO UPDATE SET "
+    "VALUES {rows} ON CONFLICT (identity) DO UPDATE SET "
     + ", ".join(f"{column} = EXCLUDED.{column}" for column in _COLUMNS[1:])
 )
+_ROW = f"({', '.join(['%s'] * len(_COLUMNS))})"
+_ROWS_A_STATEMENT = 250
 
 
 class Stored(NamedTuple):
@@ -244,7 +246,10 @@ def _write(
             )
         )
     with connection.cursor() as cursor:
-        cursor.executemany(_UPSERT, rows)
+        for start in range(0, len(rows), _ROWS_A_STATEMENT):
+            some = rows[start : start + _ROWS_A_STATEMENT]
+            statement = _UPSERT.format(rows=", ".join([_ROW] * len(some)))
+            cursor.execute(statement, [value for row in some for value in row])
 
 
 def _dating(draft: Draft, stand_in: datetime) -> tuple[datetime, DatePrecision]:

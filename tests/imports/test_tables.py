@@ -121,7 +121,10 @@ def test_one_bad_byte_does_not_garble_a_utf8_file(run_import):
 def test_utf8_row_in_a_windows_file_is_not_garbled(run_import):
     saved = CLEAN.encode("cp1252") + "3,Farol,Ação,,".encode()
 
-    assert "line 5: not CP1252" in run_import(saved, name="a.csv", options=["--encoding", "cp1252"]).err
+    assert (
+        "line 5: not CP1252"
+        in run_import(saved, name="a.csv", options=["--encoding", "cp1252"]).err
+    )
     assert stored() == EXPECTED
 
 
