@@ -57,15 +57,15 @@ def test_rejected_rows_overwrite_no_file(run_import, tmp_path):
 
 def test_stopped_import_ends_as_an_undisturbed_one(run_import, monkeypatch):
     monkeypatch.setattr(staging, "BATCH_ROWS", 1)
-    store = run.store
+    store = run.store_counted
 
-    def store_one(batch, **options):
+    def store_one(batch, record):
         if Article.objects.exists():
             raise KeyboardInterrupt
-        return store(batch, **options)
+        store(batch, record)
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(run, "store", store_one)
+        patch.setattr(run, "store_counted", store_one)
         run_import(*NORTH)
 
     assert "2 added, 0 updated, 0 unchanged" in run_import(*NORTH).out
