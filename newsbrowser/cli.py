@@ -1,5 +1,6 @@
 import os
 import sys
+from io import TextIOWrapper
 
 import django
 from django.core.exceptions import ImproperlyConfigured
@@ -25,6 +26,9 @@ def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "newsbrowser.settings"
     # The data folder may be one that others can list, so every file in it is private by itself.
     os.umask(0o077)
+    if isinstance(sys.stdout, TextIOWrapper):
+        # A headline may have letters that the terminal's encoding lacks.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         django.setup()
         if _needs_database(sys.argv[1:]):

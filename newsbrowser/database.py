@@ -17,6 +17,9 @@ def ensure_migrated() -> None:
                 "The database was made by a newer Newsbrowser than this one. "
                 "Upgrade the program, or restore a backup from before the upgrade."
             )
+        if not schema.applied:
+            schema.create_current()
+            return
         if not schema.is_behind:
             return
         if schema.is_newsbrowser:

@@ -1,5 +1,7 @@
 """Where a database stands among this program's migrations."""
 
+from django.apps import apps
+from django.core.management.sql import emit_post_migrate_signal
 from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.state import ProjectState
@@ -34,6 +36,18 @@ class Schema:
         graph = executor.loader.graph
         order = dict.fromkeys(step for node in self._nodes() for step in graph.forwards_plan(node))
         executor.migrate(self._nodes(), plan=[(graph.nodes[step], False) for step in order])
+
+    def create_current(self) -> None:
+        """Makes an empty database what all the migrations would, in far less time."""
+        database, recorder = self._executor.connection, self._executor.recorder
+        recorder.ensure_schema()
+        with database.schema_editor() as editor:
+            for model in apps.get_models():
+                if model._meta.can_migrate(database):
+                    editor.create_model(model)
+            for app, name in self._loader.disk_migrations or {}:
+                recorder.record_applied(app, name)
+            emit_post_migrate_signal(0, False, database.alias)
 
     def _nodes(self) -> list[tuple[str, str]]:
         return sorted(self.applied & self._loader.graph.nodes.keys())
