@@ -107,7 +107,9 @@ def measure(file: LabelFile, installation: Installation, *, rebuild: bool) -> No
             "Before": before,
             f"After {len(shift.milliseconds)} decisions": installation.result().events,
         }
-        scores = ((name, *score_cells(file.score(events))) for name, events in stages.items())
+        scores: list[list[Cell]] = [
+            [name, *score_cells(file.score(events))] for name, events in stages.items()
+        ]
         print_table(f"Events: {file.name}", ["", *SCORE_COLUMNS], scores)
 
         times = [time_row("No analysis", shift.milliseconds)]

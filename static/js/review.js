@@ -25,7 +25,10 @@ review.addEventListener("htmx:beforeSwap", (event) => {
   }
 });
 
-review.addEventListener("htmx:afterSwap", () => (failure.hidden = true));
+review.addEventListener("htmx:afterSwap", () => {
+  failure.hidden = true;
+  if (review.getBoundingClientRect().top < 0) review.scrollIntoView();
+});
 for (const name of ["htmx:responseError", "htmx:sendError"]) {
   review.addEventListener(name, () => (failure.hidden = false));
 }

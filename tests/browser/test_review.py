@@ -36,7 +36,7 @@ def logged_in(page):
     return page.locator("#review")
 
 
-def test_the_queue_is_cleared_by_keyboard_alone(outcome, open_page):
+def test_the_queue_is_cleared_by_keyboard_alone(outcome, open_page, settings):
     page = open_page("/desk/")
     review = logged_in(page)
     for shown, key in (
@@ -53,6 +53,11 @@ def test_the_queue_is_cleared_by_keyboard_alone(outcome, open_page):
         expect(review).to_be_focused()
         page.keyboard.press(key)
     expect(review).to_contain_text("Bring back the item")
+
+    page.context.clear_cookies(name=settings.SESSION_COOKIE_NAME)
+    expect(page.locator(".htmx-request, .htmx-settling")).to_have_count(0)
+    page.keyboard.press("z")
+    expect(page.get_by_role("heading", level=1)).to_have_text("Log in")
 
 
 def test_the_pages_have_no_serious_finding_on_a_dark_phone(open_page):

@@ -164,7 +164,7 @@ def _standing_items() -> QuerySet[Any]:
     flag = Flag.objects.filter(
         article=OuterRef("second"), complaint=OuterRef("complaint"), closed=None
     )
-    return (
+    standing: QuerySet[Any] = (
         placed_items()
         .alias(
             first_storyline=F("first__membership__group__storyline"),
@@ -181,6 +181,7 @@ def _standing_items() -> QuerySet[Any]:
         )
         .order_by("-priority", "pk")
     )
+    return standing
 
 
 def _judged(path: str, unit: str) -> Exists:
