@@ -30,6 +30,7 @@ FEW_WORDS = 5
 EVEN_SCORE = -0.15
 SHARPNESS = 4
 
+_UNSEEN_ODDS = float(np.log(SMOOTHING_FOR / SMOOTHING_AGAINST))
 _STORED = np.dtype([("key", "<u4"), ("odds", "<f4")])
 
 
@@ -43,7 +44,7 @@ class Classifier:
     scale: float
 
     def odds_of(self, keys: Keys) -> Floats:
-        odds = np.full(len(keys), np.log(SMOOTHING_FOR / SMOOTHING_AGAINST))
+        odds = np.full(len(keys), _UNSEEN_ODDS)
         found, places = look_up(self.keys, keys)
         odds[found] = self.odds[places]
         return odds
@@ -88,7 +89,8 @@ def learn(texts: Sequence[Terms], labels: Floats) -> tuple[Classifier, Floats]:
         )
         odds = bags.means(_log_odds(rest_for, rest_against))
         low = _mean(odds, given_against)
-        scale = max(_mean(odds, given_for) - low, SHORTEST_SCALE)
+        # Long enough that words never seen stay short of the threshold.
+        scale = max(_mean(odds, given_for) - low, SHORTEST_SCALE, (_UNSEEN_ODDS - low) / THRESHOLD)
         scores = _scores(bags, odds, low, scale)
         likely = relevance(scores)
         weights_for = np.where(labels, given_for, GUESS_FOR * likely**4)

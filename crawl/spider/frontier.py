@@ -28,6 +28,7 @@ class _Entry(NamedTuple):
     site: str
     host: str
     shape: str
+    section: str
     wording: ranking.Wording
 
     @classmethod
@@ -35,7 +36,7 @@ class _Entry(NamedTuple):
         said = words_of(Text(f"{lead.anchor} {links.file_name(lead.url)}", lead.lang))
         wording = ranking.Wording.of(list({word.key: word for word in said}.values()))
         url = lead.url
-        return cls(lead, site_name(url), host_of(url), traps.shape_of(url), wording)
+        return cls(lead, site_name(url), host_of(url), traps.shape_of(url), traps.section_of(url), wording)
 
 
 def host_of(url: str) -> str:
@@ -123,9 +124,10 @@ class Frontier:
     def _priorities(self, entries: list[_Entry], survey: Survey) -> Floats:
         keys = np.array([entry.lead.key for entry in entries], np.int64)
         wordings = [entry.wording for entry in entries]
+        sections = [entry.section for entry in entries]
         suspect = self.shapes.suspect()
         standing = [entry.lead.is_urgent or -(entry.shape in suspect) for entry in entries]
-        priorities = ranking.priorities(keys, wordings, survey.graph, survey.classifier)
+        priorities = ranking.priorities(keys, wordings, sections, survey.graph, survey.classifier)
         return priorities + _DECISIVE * np.array(standing, np.float64)
 
     def _is_open(self, entry: _Entry, now: datetime) -> bool:

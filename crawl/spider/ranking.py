@@ -1,5 +1,6 @@
 """How promising each address of the frontier is, by all the pages that link to it."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from statistics import fmean
 from typing import NamedTuple, Self
@@ -20,9 +21,12 @@ RARITY = 0.2
 SUPPORT = 0.8
 DOUBT = 1.3
 HARVEST = 3.0
+SECTION = 2.0
 # What every address is granted before any page links to it.
 PRIOR_SUPPORT = 0.05
 PRIOR_DOUBT = 0.5
+# A section counts as if it had this many pages of the crawl's mean relevance too.
+PRIOR_PAGES = 2
 # That of one word in 100,000.
 USUAL_RARITY = 100
 
@@ -46,10 +50,16 @@ class Graph(NamedTuple):
     pages: Addresses
     links: Sequence[Addresses]
     relevance: Floats
+    # The part of a site that each is in.
+    sections: Sequence[str]
 
 
 def priorities(
-    leads: Addresses, wordings: Sequence[Wording], graph: Graph, classifier: Classifier
+    leads: Addresses,
+    wordings: Sequence[Wording],
+    sections: Sequence[str],
+    graph: Graph,
+    classifier: Classifier,
 ) -> Floats:
     """Higher is better.
 
@@ -79,8 +89,18 @@ def priorities(
         + SUPPORT * np.log(support + PRIOR_SUPPORT)
         - DOUBT * np.log(cast - support + PRIOR_DOUBT)
         + HARVEST * harvests / np.where(cast, cast, 1)
+        + SECTION * _section_relevance(sections, graph)
     )
     return ranked
+
+
+def _section_relevance(sections: Sequence[str], graph: Graph) -> Floats:
+    usual = float(graph.relevance.mean()) if graph.sections else 0
+    seen: defaultdict[str, list[float]] = defaultdict(lambda: [usual] * PRIOR_PAGES)
+    for section, relevance in zip(graph.sections, graph.relevance.tolist(), strict=True):
+        seen[section].append(relevance)
+    means = {section: fmean(values) for section, values in seen.items()}
+    return np.array([means.get(section, usual) for section in sections])
 
 
 def _edges(

@@ -12,6 +12,7 @@ from crawl.models import Crawl, Page
 from crawl.spider import classifier, lessons
 from crawl.spider.ranking import Addresses, Graph
 from crawl.spider.terms import Terms, Text, terms_of, words_of
+from crawl.spider.traps import section_of
 
 # The crawler learns from all examples, but only from this many of its latest pages.
 STUDIED_PAGES = 2000
@@ -25,6 +26,7 @@ _SET_SCORE = f"UPDATE {Page._meta.db_table} SET score = %s WHERE crawl_id = %s A
 class _Seen(NamedTuple):
     terms: Terms
     links: Addresses
+    section: str
     verdict: bool | None
 
 
@@ -37,7 +39,7 @@ class Survey:
         originals = crawl.pages.filter(copy_of=None)
         latest = originals.order_by("-pk").values("pk")[:STUDIED_PAGES]
         studied = originals.filter(Q(pk__in=latest) | Q(verdict__isnull=False))
-        for page in studied.only("key", "terms", "link_keys", "verdict", "crawl").order_by("pk"):
+        for page in studied.only("key", "url", "terms", "link_keys", "verdict", "crawl").order_by("pk"):
             self.add(page)
 
         self._texts_for = [*given.examples_for, *self._judged(verdict=True)]
@@ -61,7 +63,7 @@ class Survey:
 
     def add(self, page: Page) -> None:
         links = np.frombuffer(page.link_keys, "<i8")
-        self._seen[page.key] = _Seen(Terms.unpack(page.terms), links, page.verdict)
+        self._seen[page.key] = _Seen(Terms.unpack(page.terms), links, section_of(page.url), page.verdict)
 
     def learn(self) -> None:
         seen = list(self._seen.values())
@@ -74,6 +76,7 @@ class Survey:
             np.array(list(self._seen), np.int64),
             [page.links for page in seen],
             np.where(own, own > 0, classifier.relevance(self._scores)),
+            [page.section for page in seen],
         )
 
     def hubs(self, count: int) -> list[int]:

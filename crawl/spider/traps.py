@@ -46,6 +46,12 @@ def shape_of(url: str) -> str:
     return parts.netloc + "/".join(segments) + "?" * bool(parts.query)
 
 
+def section_of(url: str) -> str:
+    """The shape of the folder that a page is in."""
+    shape = shape_of(url).rstrip("/?")
+    return shape.rpartition("/")[0] or shape
+
+
 class Shapes:
     """Notices addresses of one shape that keep giving the same words."""
 

@@ -43,9 +43,11 @@ def priorities(anchors, pages):
         np.array(list(pages)),
         [np.array(links, np.int64) for _, links in pages.values()],
         np.array([relevance for relevance, _ in pages.values()], float),
+        [""] * len(pages),
     )
     wordings = [ranking.Wording.of(words_of(Text(anchor, "pt"))) for anchor in anchors]
-    return ranking.priorities(100 + np.arange(len(anchors)), wordings, graph, taught())
+    leads = 100 + np.arange(len(anchors))
+    return ranking.priorities(leads, wordings, [""] * len(leads), graph, taught())
 
 
 def test_parents_pool_their_votes_and_a_link_that_all_have_loses():
