@@ -3,10 +3,11 @@
 import time
 from collections.abc import Callable
 from datetime import datetime, timedelta
+from typing import NamedTuple
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from crawl.http import FetchError, PoliteClient
@@ -16,7 +17,7 @@ from crawl.spider.failures import UnreadableError
 from crawl.spider.frontier import host_of
 from crawl.spider.lessons import Lessons
 from crawl.spider.survey import Survey
-from crawl.spider.visits import Visitor
+from crawl.spider.visits import LONGEST_REST, Visitor
 
 State = Crawl.State
 
@@ -27,27 +28,46 @@ LARGEST_HANDFUL = 64
 PAGES_FOR_ONE_MORE = 30
 REVISIT_AFTER = timedelta(hours=12)
 MAX_REVISITED_HUBS = 25
-# A round doesn't wait for a host that asks for a longer rest.
-LONGEST_REST = timedelta(minutes=15)
 
 
-def advance(crawl_id: int, lessons: Callable[[], Lessons], seconds: float, explore: bool) -> None:
+class Outcome(NamedTuple):
+    """A step that dies before this is stored is simply taken again."""
+
+    crawl: Crawl
+    rests_until: datetime
+    has_learnt: bool = False
+    ending: State | None = None
+
+    @transaction.atomic
+    def store(self) -> None:
+        """An editor's change during the step makes it void."""
+        unchanged = _unchanged(self.crawl)
+        unchanged.update(rests_until=self.rests_until)
+        if self.has_learnt:
+            unchanged.update(learnt=self.crawl.taught)
+        if self.ending:
+            unchanged.filter(state=State.RUNNING).update(state=self.ending)
+
+
+def advance(
+    crawl_id: int, lessons: Callable[[], Lessons], seconds: float, *, explore: bool
+) -> Outcome:
     """Starts no fetch after `seconds`. The caller sees to it that only one runs for a crawl."""
+    # To the back of the queue, so that a crawl whose steps fail doesn't hold up the others.
+    Crawl.objects.filter(pk=crawl_id).update(rests_until=timezone.now())
     crawl = Crawl.objects.get(pk=crawl_id)
-    # An editor's change during the step makes the step's conclusions void.
-    unchanged = Crawl.objects.filter(pk=crawl_id, taught=crawl.taught)
     with PoliteClient(crawl.delay) as client:
         step = _Step(crawl, client, seconds)
         if not step.read_examples():
-            unchanged.update(rests_until=step.rests_until)
-            return
+            return Outcome(crawl, step.rests_until)
         survey = Survey(crawl, lessons())
         ending = step.explore(survey) if explore and crawl.is_running else None
     survey.save()
-    with transaction.atomic():
-        unchanged.update(learnt=crawl.taught, rests_until=step.rests_until)
-        if ending:
-            unchanged.filter(state=State.RUNNING).update(state=ending)
+    return Outcome(crawl, step.rests_until, has_learnt=True, ending=ending)
+
+
+def _unchanged(crawl: Crawl) -> QuerySet[Crawl]:
+    return Crawl.objects.filter(pk=crawl.pk, taught=crawl.taught)
 
 
 class _Step:
@@ -70,7 +90,7 @@ class _Step:
         while leads := list(unread.all()):
             ready = [lead for lead in leads if host_of(lead.url) not in visitor.resting]
             if not ready:
-                self._wait = min(visitor.resting.values())
+                self._wait = min(visitor.resting[host_of(lead.url)] for lead in leads)
                 return False
             visitor.visit(ready[:LARGEST_HANDFUL])
             if time.monotonic() > self._deadline:
@@ -85,7 +105,7 @@ class _Step:
         if not crawl.is_seeded:
             self._seed(survey)
         visitor = Visitor(crawl, self._client)
-        wanted = Crawl.objects.filter(pk=crawl.pk, taught=crawl.taught, state=State.RUNNING)
+        wanted = _unchanged(crawl).filter(state=State.RUNNING)
         while (room := crawl.page_budget - crawl.fetched) > 0:
             size = min(max(SMALLEST_HANDFUL, len(survey) // PAGES_FOR_ONE_MORE), LARGEST_HANDFUL)
             now = timezone.now()
@@ -114,5 +134,4 @@ class _Step:
         with transaction.atomic():
             control.put_first(crawl, found, lasting=False)
             control.revisit(stale.filter(Q(is_start=True) | Q(key__in=hubs)))
-            unchanged = Crawl.objects.filter(pk=crawl.pk, taught=crawl.taught)
-            unchanged.update(is_seeded=True, search_failure=failure)
+            _unchanged(crawl).update(is_seeded=True, search_failure=failure)

@@ -36,7 +36,9 @@ class _Entry(NamedTuple):
         said = words_of(Text(f"{lead.anchor} {links.file_name(lead.url)}", lead.lang))
         wording = ranking.Wording.of(list({word.key: word for word in said}.values()))
         url = lead.url
-        return cls(lead, site_name(url), host_of(url), traps.shape_of(url), traps.section_of(url), wording)
+        return cls(
+            lead, site_name(url), host_of(url), traps.shape_of(url), traps.section_of(url), wording
+        )
 
 
 def host_of(url: str) -> str:

@@ -18,7 +18,7 @@ CONTENT_FIELDS = ("title", "text", "lang", "published", "terms", "sketch", "scor
 
 
 def page_of(document: Document, crawl_id: int, url: str, verdict: bool | None) -> Page:
-    """Unsaved. `noindex` doesn't bind an example, which an editor chose and no result shows."""
+    """Unsaved. `noindex` doesn't bind an example, which an editor chose."""
     key = key_of(url) if url else hashed(document.text)
     body = words_of(Text(document.text, document.lang))
     links = [link for link in document.links_to_follow if link.key != key]

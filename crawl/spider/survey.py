@@ -39,7 +39,9 @@ class Survey:
         originals = crawl.pages.filter(copy_of=None)
         latest = originals.order_by("-pk").values("pk")[:STUDIED_PAGES]
         studied = originals.filter(Q(pk__in=latest) | Q(verdict__isnull=False))
-        for page in studied.only("key", "url", "terms", "link_keys", "verdict", "crawl").order_by("pk"):
+        for page in studied.only("key", "url", "terms", "link_keys", "verdict", "crawl").order_by(
+            "pk"
+        ):
             self.add(page)
 
         self._texts_for = [*given.examples_for, *self._judged(verdict=True)]
@@ -63,7 +65,9 @@ class Survey:
 
     def add(self, page: Page) -> None:
         links = np.frombuffer(page.link_keys, "<i8")
-        self._seen[page.key] = _Seen(Terms.unpack(page.terms), links, section_of(page.url), page.verdict)
+        self._seen[page.key] = _Seen(
+            Terms.unpack(page.terms), links, section_of(page.url), page.verdict
+        )
 
     def learn(self) -> None:
         seen = list(self._seen.values())

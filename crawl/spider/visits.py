@@ -22,6 +22,8 @@ from crawl.spider.terms import Terms
 
 MAX_ATTEMPTS = 3
 RETRY_AFTER = timedelta(minutes=10)
+# A round doesn't wait for a host that asks for a longer rest.
+LONGEST_REST = timedelta(minutes=15)
 
 _HEADERS = {"Accept": "text/html, application/xhtml+xml, text/plain, application/pdf, */*;q=0.1"}
 _NEVER_ASKED = (Reason.ROBOTS, Reason.BAD_ADDRESS, Reason.PRIVATE_ADDRESS, Failure.REMOVED)
@@ -115,8 +117,10 @@ class Visitor:
         status = error.status if isinstance(error, FetchError) else None
         if isinstance(error, FetchError) and error.is_temporary:
             if error.reason == Reason.BUSY:
-                self.resting[host_of(lead.url)] = error.retry_at or now + RETRY_AFTER
-                return True
+                until = error.retry_at or now + RETRY_AFTER
+                if lead.verdict is None or until < now + LONGEST_REST:
+                    self.resting[host_of(lead.url)] = until
+                    return True
             lead.attempts += 1
             # An editor is waiting to hear of an example, and the next round tries it again.
             if lead.attempts < MAX_ATTEMPTS and lead.verdict is None:

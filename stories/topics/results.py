@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import groupby, islice
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
-from django.db.models import Case, Count, Exists, OuterRef, QuerySet, Subquery, When
-from django.db.models.functions import Coalesce
+from django.db.models import Case, Count, QuerySet, When
 from django.utils.text import Truncator
 
 from crawl.drafts import hash_address
@@ -23,7 +24,8 @@ KEYWORDS = 6
 SUMMARY_SENTENCES = 2
 # What a sentence's score loses with each place that it stands from the start.
 LATENESS = 0.04
-SHOWN_FEEDS = 12
+SHOWN_FEEDS = 20
+FEEDS_OF_A_SITE = 3
 
 _OPENING_CHARACTERS = 280
 
@@ -36,6 +38,13 @@ class Result:
     summary: str
     # The stored article with its address.
     article_id: int | None
+
+
+class Offer(NamedTuple):
+    feed: FoundFeed
+    # Pages of its site.
+    on_topic: int
+    is_subscribed: bool
 
 
 class _Teaching(NamedTuple):
@@ -83,14 +92,15 @@ def described(pages: Iterable[Page]) -> list[Result]:
     ]
 
 
-def feeds(crawl: Crawl) -> QuerySet[FoundFeed]:
-    """Those of the sites with most pages on topic first."""
-    of_site = crawl.pages.on_topic().filter(site=OuterRef("site")).values("site")
-    found = crawl.feeds.annotate(
-        on_topic=Coalesce(Subquery(of_site.annotate(count=Count("pk")).values("count")), 0),
-        is_subscribed=Exists(Feed.objects.filter(key=OuterRef("key"))),
-    )
-    return found.order_by("-on_topic", "url")[:SHOWN_FEEDS]
+def feeds(crawl: Crawl) -> list[Offer]:
+    """Those of the sites with most pages on topic. A site's main feeds have short addresses."""
+    counts = dict(crawl.pages.on_topic().values_list("site").annotate(Count("pk")).order_by())
+    found = sorted(crawl.feeds.all(), key=lambda f: (-counts.get(f.site, 0), f.site, len(f.url)))
+    by_site = groupby(found, attrgetter("site"))
+    shown = [feed for _, own in by_site for feed in islice(own, FEEDS_OF_A_SITE)][:SHOWN_FEEDS]
+    followed = Feed.objects.filter(key__in=[feed.key for feed in shown])
+    keys = set(followed.values_list("key", flat=True))
+    return [Offer(feed, counts.get(feed.site, 0), feed.key in keys) for feed in shown]
 
 
 def _keywords(packed: str, lang: str, classifier: Classifier | None) -> list[str]:

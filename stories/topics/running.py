@@ -26,14 +26,16 @@ def turn(topic_id: int) -> Lock:
 
 
 def step(topic: Topic, seconds: float, *, explore: bool = True) -> None:
-    before = Crawl.objects.filter(pk=topic.crawl_id, state=Crawl.State.RUNNING)
-    was_running = before.exists()
     try:
-        crawler.advance(topic.crawl_id, partial(_lessons, topic), seconds, explore)
+        outcome = crawler.advance(
+            topic.crawl_id, partial(_lessons, topic), seconds, explore=explore
+        )
     except ObjectDoesNotExist:
         return  # An editor has deleted the topic.
     finding.index(topic)
-    if was_running and not before.exists():
+    outcome.store()
+    running = Crawl.objects.filter(pk=topic.crawl_id, state=Crawl.State.RUNNING)
+    if outcome.crawl.is_running and not running.exists():
         structure.schedule(topic.pk)
 
 

@@ -34,7 +34,8 @@ def named(name: str) -> Topic | None:
 
 @transaction.atomic
 def create(name: str) -> Topic:
-    return Topic.objects.create(name=name, crawl=Crawl.objects.create())
+    """Or finds it, as when a form is sent twice."""
+    return named(name) or Topic.objects.create(name=name, crawl=Crawl.objects.create())
 
 
 @transaction.atomic

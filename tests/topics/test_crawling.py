@@ -8,6 +8,7 @@ from django.core.management import CommandError
 from django.utils import timezone
 
 from crawl.drafts import hash_address
+from crawl.http import pacing
 from crawl.models import Crawl, Lead, Page, Source, Tombstone
 from crawl.spider import control, frontier, visits
 from stories.models import Topic
@@ -186,6 +187,18 @@ def test_a_passing_failure_is_tried_again_later(crawl, run, site):
     Lead.objects.update(not_before=timezone.now())
     run()
     assert found() == ["/busy"]
+
+
+def test_an_example_on_a_host_that_asks_for_a_long_rest_does_not_hold_up_the_crawl(
+    crawl, make_site
+):
+    tired = make_site("cansado.test")
+    pacing.hold(tired.origin.removeprefix("http://"), timezone.now() + timedelta(hours=5))
+
+    topic = crawl([], f"--like={tired.url()}")
+
+    assert topic.crawl.state == Crawl.State.EXHAUSTED
+    assert topic.crawl.leads.get(verdict=True).failure == "busy"
 
 
 def test_the_frontier_keeps_its_best_within_a_bound(crawl, site, monkeypatch):
