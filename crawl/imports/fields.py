@@ -5,21 +5,19 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import date, datetime
-from functools import lru_cache
 
-import langcodes
 from django.utils.translation import gettext as _
 
 from crawl.addresses import MAX_ADDRESS_LENGTH, is_web_address, outlet_site
 from crawl.dates import DateError, DateOrder, read_date
 from crawl.drafts import Draft
 from crawl.imports.report import Record, RowError, quoted
+from crawl.languages import language_tag
 from crawl.text import plain_line, plain_paragraphs
 
 MAX_LENGTHS = {"id": 500, "source": 200, "title": 2000, "category": 200, "tags": 200}
 MAX_TAGS = 500
 
-_MAX_LANGUAGE_LENGTH = 35
 _LARGEST_EXACT_FLOAT = 2**53
 _DAY_NUMBER = re.compile(r"\d{5}([.,]\d+)?")
 _HOUR_AND_MINUTES = re.compile(r"(?<=\d)h(?=\d\d$)")
@@ -110,15 +108,10 @@ def _published(record: Record, order: Callable[[str], DateOrder | None]) -> date
 
 
 def _language(text: str, warn: Warn) -> str:
-    tag = _standard_tag(text) if 0 < len(text) <= _MAX_LANGUAGE_LENGTH else ""
+    tag = language_tag(text)
     if text and not tag:
         warn(_("lang %s is left out: not a language code such as pt or pt-BR") % quoted(text))
     return tag
-
-
-@lru_cache(maxsize=256)
-def _standard_tag(text: str) -> str:
-    return langcodes.standardize_tag(text) if langcodes.tag_is_valid(text) else ""
 
 
 def _tags(value: object) -> list[str]:
