@@ -157,7 +157,7 @@ RULES = {
     "sources:versions": page(EDITOR, "article"),
     "sources:change-feed": button(ADMINISTRATOR, "feed"),
     "sources:poll": button(ADMINISTRATOR),
-    "sources:outlets": form(ADMINISTRATOR),
+    "sources:merging": form(ADMINISTRATOR),
     "sources:add": page(ADMINISTRATOR),
     "sources:add-address": button(ADMINISTRATOR),
     "sources:add-list": button(ADMINISTRATOR),

@@ -90,7 +90,9 @@ def client_of(who, **options):
 
 
 def test_every_route_has_one_rule():
-    assert sorted(route_names()) == sorted(RULES)
+    names = list(route_names())
+    assert set(names) == set(RULES)
+    assert len(names) == len(RULES)
 
 
 def test_each_role_gets_what_the_rules_say_and_only_a_post_changes_anything(paths, settings):

@@ -1,7 +1,6 @@
 import pytest
-from django.db import OperationalError
+from django.db import OperationalError, connection
 
-from crawl.models import Article
 from newsbrowser.accounts.models import User
 
 pytestmark = pytest.mark.django_db
@@ -58,11 +57,11 @@ def test_pages_are_portuguese_unless_english_is_chosen(client):
     assert "<h1>Log in" in client.get("/accounts/login/").text
 
 
-def test_health_is_open_to_all_and_follows_the_database(client, monkeypatch):
+def test_health_is_open_to_all_and_follows_the_database(client):
     assert client.get("/healthz", **OUTSIDE).json()["status"] == "ok"
 
-    def fail():
+    def fail(*query):
         raise OperationalError
 
-    monkeypatch.setattr(Article.objects, "exists", fail)
-    assert client.get("/healthz").status_code == 503
+    with connection.execute_wrapper(fail):
+        assert client.get("/healthz").status_code == 503
