@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from stories.models import Action, ChainLink, Correction, Membership, Side
+from stories.models import Action, ChainLink, Correction, Membership, Party, Side
 
 JOINING_EVENTS = (Action.SAME_EVENT, Action.MERGE_EVENTS, Action.MOVE_ARTICLES)
 JOINING_STORYLINES = (
@@ -11,10 +11,12 @@ JOINING_STORYLINES = (
 
 
 def assert_obeyed():
-    members = Membership.objects.select_related("group__storyline").in_bulk()
+    named = Membership.objects.filter(pk__in=Party.objects.values("article"))
+    members = named.select_related("group__storyline").in_bulk()
     decided = set()
     for correction in Correction.objects.filter(undone=None).order_by("-pk"):
-        parties = correction.parties.filter(overruled_by=None, article__in=members).order_by("pk")
+        parties = correction.parties.filter(overruled_by=None).order_by("pk")
+        parties = [party for party in parties if party.article_id in members]
         sides = [[members[p.article_id] for p in parties if p.side == side] for side in Side]
         _assert_grouped(correction, *sides)
         for thing, is_shown in _shown(correction, *sides):
