@@ -636,6 +636,7 @@ class Migration(migrations.Migration):
                 (
                     "overruled_by",
                     models.ForeignKey(
+                        db_index=False,
                         null=True,
                         on_delete=django.db.models.deletion.SET_NULL,
                         related_name="overruled",
@@ -1174,6 +1175,14 @@ class Migration(migrations.Migration):
             constraint=models.CheckConstraint(
                 condition=models.Q(("copy_of", models.F("article")), _negated=True),
                 name="no_copy_of_itself",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="party",
+            index=models.Index(
+                condition=models.Q(("overruled_by__isnull", False)),
+                fields=["overruled_by"],
+                name="overruled_parties",
             ),
         ),
         migrations.AddConstraint(

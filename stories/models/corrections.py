@@ -88,13 +88,21 @@ class Party(models.Model):
     side = models.PositiveSmallIntegerField(choices=Side)
     # The later correction that took this article out of this one.
     overruled_by = models.ForeignKey(
-        Correction, models.SET_NULL, null=True, related_name="overruled"
+        Correction, models.SET_NULL, null=True, related_name="overruled", db_index=False
     )
 
     objects = _Parties.as_manager()
 
     class Meta:
         constraints = [models.UniqueConstraint(name="party_once", fields=["correction", "article"])]
+        # Given the nulls too, SQLite would read every standing party through this index.
+        indexes = [
+            models.Index(
+                name="overruled_parties",
+                fields=["overruled_by"],
+                condition=Q(overruled_by__isnull=False),
+            )
+        ]
 
     def __str__(self) -> str:
         return f"article {self.article_id} in correction {self.correction_id}"

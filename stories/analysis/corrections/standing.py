@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from dedup.corrections.rules import Apart, Bonds, Level, Rule, Together
 from stories.analysis.rows import chunks
@@ -65,11 +65,15 @@ def rules_of(action: str, sides: Sides) -> list[Rule]:
 
 
 def pins() -> QuerySet[Party]:
-    return Party.objects.standing().filter(correction__action__in=_SHAPES)
+    # Put the other way round, SQLite would start from every correction of these kinds.
+    others = [action for action in Action if action not in _SHAPES]
+    return Party.objects.standing().exclude(correction__action__in=others)
 
 
 def pinned_in(level: Level, places: Iterable[int]) -> set[int]:
-    return set(_among(pins(), f"article__membership__{PLACES[level]}", places, "article"))
+    # Starts from the few articles there, however many corrections there are elsewhere.
+    pinned = Membership.objects.filter(Exists(pins().filter(article=OuterRef("pk"))))
+    return set(_among(pinned, PLACES[level], places, "pk"))
 
 
 def around(articles: Iterable[int], level: Level | None = None) -> Standing:
@@ -78,7 +82,8 @@ def around(articles: Iterable[int], level: Level | None = None) -> Standing:
     A rule that keeps them apart matters only between articles reached so, and leads no further.
     """
     found: dict[int, tuple[int, str, int, int]] = {}
-    frontier, asked, followed = set(articles), set[int](), set[int]()
+    frontier = set(articles)
+    asked, followed, searched = set[int](), set[int](), set[int]()
     fields = ("pk", "correction", "correction__action", "side", "article")
     while frontier:
         asked |= frontier
@@ -90,7 +95,8 @@ def around(articles: Iterable[int], level: Level | None = None) -> Standing:
         if level:
             pinned = {article for *_, article in parties.values()}
             places = set(_among(Membership.objects.all(), "pk", pinned, PLACES[level]))
-            frontier |= pinned_in(level, places)
+            frontier |= pinned_in(level, places - searched)
+            searched |= places
         frontier -= asked
 
     sides: defaultdict[tuple[int, str], dict[Side, list[int]]] = defaultdict(dict)

@@ -8,7 +8,7 @@ from django.db.models import Count, Min, QuerySet, prefetch_related_objects
 from django.utils.translation import pgettext_lazy
 
 from stories.models import Action, Category, Correction, Membership, Party, Side
-from stories.models.corrections import REARRANGING_STORYLINES
+from stories.models.corrections import REARRANGING_EVENTS, REARRANGING_STORYLINES
 from stories.reading.events import memberships
 
 _FROM, _TO = pgettext_lazy("correction", "from"), pgettext_lazy("correction", "to")
@@ -62,16 +62,21 @@ def described(corrections: Iterable[Correction]) -> list[Entry]:
         Entry(
             one,
             _value(one),
-            [
-                _named(Action(one.action), side, members.get(articles[first]), count)
-                for side, first, count, _ in sides[one.pk]
-            ],
+            _sides(one, {side: (members.get(articles[pk]), n) for side, pk, n, _ in sides[one.pk]}),
             "events" if one.action in REARRANGING_STORYLINES else "articles",
             parties=sum(count for *_, count, _ in sides[one.pk]),
             overruled=sum(overruled for *_, overruled in sides[one.pk]),
         )
         for one in corrections
     ]
+
+
+def _sides(correction: Correction, found: dict[int, tuple[Membership | None, int]]) -> list[Named]:
+    """A side whose articles have all been erased is still mentioned."""
+    action = Action(correction.action)
+    has_two = action in (*REARRANGING_EVENTS, *REARRANGING_STORYLINES)
+    sides = sorted({Side.SUBJECT, *found, *[Side.OTHER] * has_two})
+    return [_named(action, side, *found.get(side, (None, 1))) for side in sides]
 
 
 def _named(action: Action, side: int, member: Membership | None, count: int) -> Named:
