@@ -45,7 +45,7 @@ class Tagger:
 
         # NumPy's matrix products are twice as fast as those that spaCy brings.
         set_current_ops(NumpyOps(use_blis=False))
-        pipeline = spacy.load(self.folder, exclude=["parser", "lemmatizer", "senter"])
+        pipeline: Any = spacy.load(self.folder, exclude=["parser", "lemmatizer", "senter"])
         # Of all that spaCy would work out about each new word, the pipelines read only these.
         getters, read = pipeline.vocab.lex_attr_getters, (LOWER, NORM, PREFIX, SUFFIX, SHAPE)
         pipeline.vocab.lex_attr_getters = {key: getters[key] for key in read}

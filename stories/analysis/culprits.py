@@ -45,7 +45,7 @@ def run_guarded(stage: Stage, run: Run) -> None:
                 stage.leave_out(culprits)
                 articles = list(map(stage.settle, culprits))
                 for article in articles:
-                    SetAside(article, stage.name, described(error)).save()
+                    SetAside(article_id=article, stage=stage.name, error=described(error)).save()
             logger.exception("Articles %s fail the analysis, and are set aside.", articles)
 
 

@@ -76,7 +76,7 @@ def has_free_jobs() -> bool:
 def do_a_job() -> bool:
     """False if none is free."""
     free = SharedJob.objects.filter(is_taken=False).order_by("pk").values_list("pk", flat=True)
-    job = SharedJob.objects.filter(pk=next(filter(_take, list(free)), None))
+    job = SharedJob.objects.filter(pk=next(filter(_take, list(free)), 0))
     if (question := job.values_list("question", flat=True).first()) is None:
         return False
     function, value = _unpack(question)

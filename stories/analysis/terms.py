@@ -148,7 +148,11 @@ def _store(revisions: list[_Revision], found: list[Reading], cursor: Cursor) -> 
         {"article": one.article, "revision": one.revision, "hour": one.hour, **terms._asdict()}
         for one, (terms, _) in both
     ]
-    failed = [SetAside(one.article, "terms", error) for one, (_, error) in both if error]
+    failed = [
+        SetAside(article_id=one.article, stage="terms", error=error)
+        for one, (_, error) in both
+        if error
+    ]
     known = {one.article: one.former_hour for one in revisions if one.former_hour is not None}
     with transaction.atomic():
         rows.insert(ArticleTerms, read, replacing=True)
