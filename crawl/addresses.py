@@ -5,9 +5,12 @@ MAX_ADDRESS_LENGTH = 2000
 MAX_SITE_LENGTH = 150
 
 # courlan's own list also drops `cid`, `eid` and `uid`, by which some sites number articles.
+# Others do that by `pk_id` or by `ref`, so a `ref` counts clicks only if it is a word.
 _TRACKING_PARAMETER = re.compile(
-    r"(utm|mtm|pk|mc|itm|at)_.*|(fb|g|dc|tw|y)clid|msclkid|igshid|[gw]braid|xtor|_ga|_gl|ref"
-    r"|ns_(campaign|mchannel|source|linkname|fee)|cmpid|ocid",
+    r"((utm|mtm)_[^=]*|(fb|g|dc|tw|y)clid|msclkid|igshid|[gw]braid|xtor|_ga|_gl|cmpid|ocid"
+    r"|(pk|mc|itm|at|ns)_(campaign|source|medium|content|term|kwd|keyword|[cev]id|format|custom"
+    r"|link|ptr|bbc|mchannel|fee)[^=]*)(=.*)?"
+    r"|ref(=(?![a-z]{0,3}[-_]?\d).*)?",
     re.IGNORECASE,
 )
 # Most addresses have nothing to clean, and an import asks about each of its rows'.
@@ -51,6 +54,16 @@ def is_web_address(text: str) -> bool:
     except ValueError:
         return False
     return parts.scheme in ("http", "https") and has_host
+
+
+def without_login(address: str) -> str:
+    """For showing: without the user name and password that it may hold."""
+    return re.sub(r"^([^/?#]*//)[^/?#]*@", r"\1", address)
+
+
+def is_front_page(address: str) -> bool:
+    parts = urlsplit(address)
+    return not (parts.path.strip("/") or parts.query)
 
 
 def site_name(address: str) -> str:
@@ -109,8 +122,7 @@ def address_key(address: str) -> str:
 
 
 def _without_tracking(query: str) -> str:
-    pairs = (pair.partition("=") for pair in query.split("&"))
-    return "&".join("".join(pair) for pair in pairs if not _TRACKING_PARAMETER.fullmatch(pair[0]))
+    return "&".join(pair for pair in query.split("&") if not _TRACKING_PARAMETER.fullmatch(pair))
 
 
 def _without_amp(parts: SplitResult) -> SplitResult:

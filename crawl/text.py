@@ -6,6 +6,8 @@ import unicodedata
 _LINE_BREAK = re.compile("[\r\v\f\x85\u2028\u2029]")
 # Control characters, byte-order marks and lone surrogates, which databases or XML refuse.
 _UNSTORABLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufeff\ufffe\uffff]")
+# The colours and links of text that was copied from a terminal.
+_TERMINAL_CODE = re.compile(r"\x1b(\[[0-?]*[@-~]|\([AB0]|\][^\x07\x1b\n]*(\x07|\x1b\\))")
 _SPACES = re.compile("[ \t\xa0\u202f]{2,}|[\t\xa0\u202f]")
 _BLANK_LINES = re.compile(r"\n{3,}")
 
@@ -30,6 +32,6 @@ def _is_plain(text: str) -> bool:
 
 
 def _cleaned(text: str) -> str:
-    text = _UNSTORABLE.sub("", _LINE_BREAK.sub("\n", text))
+    text = _UNSTORABLE.sub("", _TERMINAL_CODE.sub("", _LINE_BREAK.sub("\n", text)))
     text = _SPACES.sub(" ", unicodedata.normalize("NFC", text))
     return "\n".join(line.strip() for line in text.split("\n"))

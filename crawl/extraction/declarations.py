@@ -4,12 +4,12 @@ import re
 from contextlib import suppress
 from datetime import date, datetime
 from email.utils import parsedate_to_datetime
-from urllib.parse import urljoin, urlsplit
+from urllib.parse import urljoin
 
 from lxml.html import HtmlElement
 from rapidfuzz import fuzz
 
-from crawl.addresses import is_web_address
+from crawl.addresses import is_front_page, is_web_address
 from crawl.dates import read_date
 from crawl.text import plain_line
 
@@ -70,8 +70,7 @@ def canonical(tree: HtmlElement, url: str) -> str:
         with suppress(ValueError):
             address = urljoin(url, plain_line(text))
             # Some sites name their home page as the canonical address of every page.
-            parts = urlsplit(address)
-            if is_web_address(address) and (parts.path.strip("/") or parts.query):
+            if is_web_address(address) and not is_front_page(address):
                 return str(address)
     return url
 

@@ -1,6 +1,7 @@
 """One reader for each format. The XML readers take what `documents.from_root` leaves."""
 
 import json
+import re
 from html import escape
 from io import BytesIO
 from typing import Any
@@ -18,7 +19,7 @@ def read_rss_or_atom(xml: bytes) -> Listing:
     try:
         # As a stream: feedparser would try bytes as a file's name, and a string as an address.
         parsed = feedparser.parse(
-            BytesIO(xml),
+            BytesIO(_whole_items(xml, b"item|entry", b"rss|feed|rdf|channel")),
             sanitize_html=False,
             resolve_relative_uris=False,
         )
@@ -31,6 +32,12 @@ def read_rss_or_atom(xml: bytes) -> Listing:
     base = _text(feed.get("title_detail"), "base")
     entries = [_entry(dict(item), base) for item in parsed.entries]
     return Listing(feed.get("title", ""), _page(feed), _text(feed, "language"), entries)
+
+
+def _whole_items(xml: bytes, item: bytes, root: bytes) -> bytes:
+    """A file caught while being written ends within an item, which must not pass for an article."""
+    tags = list(re.finditer(rb"(?i)<(/?)(?:%b)[\s>]|<(/)(?:\w+:)?(?:%b)\s*>" % (item, root), xml))
+    return xml[: tags[-1].start()] if tags and not any(tags[-1].groups()) else xml
 
 
 def _entry(item: dict[str, Any], base: str) -> Entry:
@@ -93,7 +100,7 @@ def _text(record: object, name: str) -> str:
 
 
 def read_news_sitemap(xml: bytes) -> Listing:
-    pages = _sitemap_records(xml)
+    pages = _sitemap_records(_whole_items(xml, b"url", b"urlset"))
     news = [(page, about) for page in pages if (about := page.find("{*}news")) is not None]
     if pages and not news:
         raise FeedError(Problem.PLAIN_SITEMAP)

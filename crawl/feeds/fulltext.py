@@ -1,7 +1,6 @@
 """Reads an article's page where its feed gave only a summary. A failure leaves the summary."""
 
 import logging
-import re
 import time
 from collections import Counter
 from dataclasses import replace
@@ -12,14 +11,14 @@ from django.db.models import F, Window
 from django.db.models.functions import RowNumber
 from django.utils import timezone
 
+from crawl.addresses import is_front_page
 from crawl.extraction import read_page
-from crawl.feeds.intake import digest
+from crawl.feeds.likeness import digest, has_words_of
 from crawl.http import FetchError, PoliteClient, Reason, Response
 from crawl.locks import lock
 from crawl.models import Article, RevisionCounter, Sighting, WantedText
 from crawl.signals import articles_changed
 from crawl.storing import as_draft, store
-from dedup.text.cleaning import fold
 
 BATCH = 60
 # With a second between two requests to a host, a batch takes about this many seconds.
@@ -103,6 +102,9 @@ def _settle(pk: int, outcome: Response | FetchError) -> bool:
 def _text_of(response: Response) -> str:
     if response.media_type and "html" not in response.media_type:
         return ""
+    # Sites lead there from what they won't show, and it has the article's words among all others.
+    if is_front_page(response.url):
+        return ""
     try:
         page = read_page(response.body, response.url, response.charset)
     except Exception:
@@ -117,17 +119,10 @@ def _complete(article: Article, text: str) -> bool:
     # An edit may shorten a full text, but one that halves it is a teaser that went unnoticed.
     if len(text) <= len(article.body) / (1 if is_summary else 2):
         return False
-    told = _words(f"{article.title} {article.body}")
-    if len(told & _words(text)) < SHARED_WORDS * len(told):
+    if not has_words_of(f"{article.title} {article.body}", text, SHARED_WORDS):
         return False
     stored = store({article.identity: replace(as_draft(article), body=text)})
     if stored.updated and is_summary:
         # The outlet edited nothing, so there is no earlier version to show.
         article.versions.filter(title=article.title, body=article.body).delete()
     return bool(stored.updated)
-
-
-def _words(text: str) -> set[str]:
-    """The beginnings of longer words, and pairs of characters where a script has no spaces."""
-    pattern = r"(?=(\b[^\W\d\u3040-\u9fff]{5}|[\u3040-\u9fff]{2}))"
-    return set(re.findall(pattern, fold(text)))

@@ -3,7 +3,6 @@
 from collections import Counter
 from dataclasses import replace
 from datetime import datetime, timedelta
-from hashlib import blake2b
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
@@ -13,6 +12,8 @@ from django.utils import timezone
 
 from crawl.addresses import is_amp
 from crawl.drafts import Draft
+from crawl.feeds import moves
+from crawl.feeds.likeness import digest
 from crawl.feeds.naming import outlets_of
 from crawl.feeds.parsing import WHOLE_CONTENT, Document, Item
 from crawl.models import Article, Feed, RevisionCounter, Sighting, Source, WantedText
@@ -34,16 +35,12 @@ class Intake(NamedTuple):
     main_outlet: Source | None
 
 
-def digest(content: str | bytes) -> str:
-    data = content.encode() if isinstance(content, str) else content
-    return blake2b(data, digest_size=16).hexdigest()
-
-
 def take_in(feed: Feed, document: Document) -> Intake:
     items: dict[str, Item] = {}
     for item in document.items[:MAX_ITEMS]:
         identity = item.draft.identity()
         items[identity] = _better_twin(items.get(identity, item), item)
+    moves.follow(feed, document.site, items)
     seen = {each.identity: each for each in feed.sightings.filter(identity__in=items)}
     now = timezone.now()
     if stale := [each.pk for each in seen.values() if each.last_seen < now - SEEN_PRECISION]:
@@ -103,6 +100,7 @@ def _store(
                 feed=feed,
                 identity=identity,
                 article_id=pk,
+                entry_id=items[identity].entry_id,
                 title_digest=digest(draft.title),
                 body_digest=digest(draft.body),
                 last_seen=now,
@@ -116,7 +114,7 @@ def _store(
         sightings,
         update_conflicts=True,
         unique_fields=["feed", "identity"],
-        update_fields=["article", "title_digest", "body_digest", "last_seen"],
+        update_fields=["article", "entry_id", "title_digest", "body_digest", "last_seen"],
     )
     if settings.FULL_TEXT:
         WantedText.objects.bulk_create(wanted, ignore_conflicts=True)

@@ -1,6 +1,6 @@
 """From the bytes of RSS, Atom, JSON Feed or a news sitemap to drafts. Nothing is fetched."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
@@ -10,7 +10,14 @@ from zoneinfo import ZoneInfo
 
 from django.utils import timezone
 
-from crawl.addresses import MAX_SITE_LENGTH, address_key, clean_address, is_web_address, outlet_site
+from crawl.addresses import (
+    MAX_SITE_LENGTH,
+    address_key,
+    clean_address,
+    is_front_page,
+    is_web_address,
+    outlet_site,
+)
 from crawl.dates import DateError, DateOrder, read_date
 from crawl.drafts import Draft
 from crawl.feeds import formats, markup
@@ -24,6 +31,8 @@ MAX_TAGS = 50
 CLOCK_ERROR = timedelta(minutes=15)
 # The least text that passes for a whole article, as an item's content and as its summary.
 WHOLE_CONTENT, WHOLE_SUMMARY = 500, 1500
+# So many different stories at one address make it a section's page, and none of theirs.
+STORIES_OF_A_SECTION = 3
 
 _CUT_SHORT = ("…", "...", "[…]", "[...]", "(…)", "(...)")
 _BRASILIA = ZoneInfo("America/Sao_Paulo")
@@ -33,6 +42,8 @@ class Item(NamedTuple):
     # Its source is the outlet's site, and empty where nothing names one.
     draft: Draft
     is_whole: bool
+    # The feed's id for it, unless another item has the same.
+    entry_id: str
 
 
 @dataclass(frozen=True)
@@ -60,7 +71,11 @@ def document_of(listing: Listing, url: str) -> Document:
     base = url if url and outlet_site(url) else home or url
     site = _own_site(home, url)
     ids = Counter(entry.id for entry in listing.entries)
-    items = [_item(entry, listing, base, site, ids[entry.id] == 1) for entry in listing.entries]
+    sections = _section_links(listing.entries)
+    items = [
+        _item(entry, listing, base, site, ids[entry.id] == 1, entry.link in sections)
+        for entry in listing.entries
+    ]
     kept = [item for item in items if item.draft.title or item.draft.body]
     return Document(markup.line(listing.title)[:200], site, kept, len(items) - len(kept))
 
@@ -102,14 +117,29 @@ def _own_site(home: str, url: str) -> str:
     return address_key(addresses[-1]).rstrip("?#")[:MAX_SITE_LENGTH] if addresses else ""
 
 
-def _item(entry: Entry, listing: Listing, base: str, own_site: str, has_own_id: bool) -> Item:
+def _section_links(entries: list[Entry]) -> set[str]:
+    """An article that is listed again under a new headline keeps its text, or the reverse."""
+    titles, texts = defaultdict(set), defaultdict(set)
+    for entry in entries:
+        text = entry.summary or entry.content
+        titles[entry.link].add(entry.title or text)
+        texts[entry.link].add(text or entry.title)
+    return {
+        link for link in titles if min(len(titles[link]), len(texts[link])) >= STORIES_OF_A_SECTION
+    } - {""}
+
+
+def _item(
+    entry: Entry, listing: Listing, base: str, own_site: str, has_own_id: bool, shares_link: bool
+) -> Item:
     link = _link(entry, base, own_site, has_own_id)
     url = link and clean_address(link)
     sites = (outlet_site(address) for address in (url, absolute(entry.origin, base)) if address)
     site = next(filter(None, sites), own_site)
+    entry_id = plain_line(entry.id)[-500:] if has_own_id else ""
     external_id = ""
-    if url == absolute(listing.home, base) or not _names_one_article(url, entry):
-        external_id = plain_line(entry.id)[-500:] if has_own_id else ""
+    if shares_link or url == absolute(listing.home, base) or not _names_one_article(url, entry):
+        external_id = entry_id
         if url and not external_id:
             external_id = plain_line(f"{entry.dates[0]} {entry.title or entry.summary}"[:500])
     summary, content = markup.paragraphs(entry.summary), markup.paragraphs(entry.content)
@@ -128,7 +158,7 @@ def _item(entry: Entry, listing: Listing, base: str, own_site: str, has_own_id: 
         tags=tags[1 : MAX_TAGS + 1],
     )
     enough = WHOLE_CONTENT if content else WHOLE_SUMMARY
-    return Item(draft, len(body) >= enough and not body.endswith(_CUT_SHORT))
+    return Item(draft, len(body) >= enough and not body.endswith(_CUT_SHORT), entry_id)
 
 
 def _link(entry: Entry, base: str, own_site: str, has_own_id: bool) -> str:
@@ -147,9 +177,13 @@ def _link(entry: Entry, base: str, own_site: str, has_own_id: bool) -> str:
 
 def _names_one_article(url: str, entry: Entry) -> bool:
     """Not so for a site's front page, nor for the posts of a live page that are anchors in it."""
-    parts = urlsplit(url)
-    is_anchor = bool(parts.fragment) and entry.id == url and parts.fragment[0] not in "/!"
-    return bool(parts.path.strip("/") or parts.query or parts.fragment) and not is_anchor
+    fragment = urlsplit(url).fragment
+    if fragment.startswith(("/", "!")):
+        return True
+    is_anchor = (
+        fragment and entry.id and (entry.id.endswith(fragment) or fragment.endswith(entry.id))
+    )
+    return not (is_anchor or is_front_page(url))
 
 
 def _published(texts: list[str], site: str, lang: str) -> datetime | date | None:

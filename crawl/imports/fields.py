@@ -20,6 +20,8 @@ MAX_TAGS = 500
 
 _LARGEST_EXACT_FLOAT = 2**53
 _DAY_NUMBER = re.compile(r"\d{5}([.,]\d+)?")
+# More than a time of day: it has a year, or is Unix time.
+_WHOLE_DATE = re.compile(r"\b(19|20)\d\d[-/.]\d|\w[-/. ](19|20)\d\d\b|^\d{9}")
 _HOUR_AND_MINUTES = re.compile(r"(?<=\d)h(?=\d\d$)")
 
 Warn = Callable[[str], None]
@@ -93,9 +95,11 @@ def _address(text: str, warn: Warn) -> str:
 
 def _published(record: Record, order: Callable[[str], DateOrder | None]) -> datetime | date | None:
     text = _line("published", record.get("published"))
-    if not text:
+    if not text and _WHOLE_DATE.search(str(record.get("time"))):
+        text = _line("time", record["time"])
+    elif not text:
         return None
-    if "time" in record and ":" not in text.removesuffix("T00:00:00"):
+    elif "time" in record and ":" not in text.removesuffix("T00:00:00"):
         clock = _HOUR_AND_MINUTES.sub(":", _line("time", record["time"]))
         text = f"{text.removesuffix('T00:00:00')} {clock}".strip()
     try:

@@ -683,6 +683,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("identity", models.CharField(max_length=32)),
+                ("entry_id", models.CharField(blank=True, max_length=500)),
                 ("title_digest", models.CharField(max_length=32)),
                 ("body_digest", models.CharField(max_length=32)),
                 ("last_seen", models.DateTimeField()),

@@ -1,9 +1,9 @@
 from typing import Self
-from urllib.parse import urlsplit
 
 from django.db import models
 from django.utils import timezone
 
+from crawl.addresses import without_login
 from crawl.models.articles import Article, Source
 
 
@@ -50,9 +50,7 @@ class Feed(models.Model):
 
     @property
     def public_url(self) -> str:
-        """Without the user name and password that it may hold."""
-        parts = urlsplit(self.url)
-        return parts._replace(netloc=parts.netloc.rpartition("@")[2]).geturl()
+        return without_login(self.url)
 
 
 class Sighting(models.Model):
@@ -62,6 +60,8 @@ class Sighting(models.Model):
     # The item's own. An article that was imported first, with an id, has another.
     identity = models.CharField(max_length=32)
     article = models.ForeignKey(Article, models.CASCADE, related_name="+")
+    # The feed's id for it, where no other item had the same.
+    entry_id = models.CharField(max_length=500, blank=True)
     title_digest = models.CharField(max_length=32)
     body_digest = models.CharField(max_length=32)
     # To within a day.

@@ -7,6 +7,7 @@ from django.utils import timezone
 
 from crawl.feeds.parsing import parse
 from crawl.models import Article
+from crawl.storing import as_draft
 from stories import analysis, pipeline
 from stories.models import DuplicateGroup
 from tests.feeds.outlet import PARAGRAPHS, SUMMARY, TITLE, ago, content, item, rss, titles
@@ -23,6 +24,49 @@ def test_id_that_changes_with_the_headline(outlet):
     outlet.poll(item(guid="farol-acende"))
     outlet.poll(item(title="Farol já dá luz", guid="farol-ja-da-luz"))
     assert titles() == ["Farol já dá luz"]
+
+
+def test_address_that_changes_with_the_headline(outlet):
+    same = {"guid": "8812", "pubDate": ago(hours=2)}
+    for path in ("/feed", "/pais"):
+        outlet.poll(item(**same), path=path)
+    before = Article.objects.get()
+    for path in ("/feed", "/pais"):
+        feed = outlet.poll(item("/ja-da-luz", "Farol já dá luz", **same), path=path)
+
+    after = Article.objects.get()
+    assert (after.pk, after.title) == (before.pk, "Farol já dá luz")
+    assert after.url == outlet.site.url("/ja-da-luz")
+    assert after.identity == as_draft(after).identity() == feed.sightings.get().identity
+    assert [version.title for version in after.versions.all()] == [TITLE]
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        {"title": "Seca agrava-se", "description": "Barragens do Algarve descem outra vez."},
+        {"pubDate": "2024-07-07T10:00"},
+    ],
+)
+def test_id_that_is_used_again_for_another_story(outlet, other):
+    first = {"guid": "1", "pubDate": "2024-07-06T10:00"}
+    outlet.poll(item(**first))
+    outlet.poll(item("/outra", **first | other))
+    assert Article.objects.count() == 2
+
+
+def test_ids_that_number_the_places_in_an_undated_feed(outlet):
+    for n in range(3):
+        outlet.poll(item(f"/{n}", description=f"{SUMMARY} Dia {n}.", guid="1"))
+    outlet.poll(item("/3", description=f"{SUMMARY} Dia 0.", guid="1"))
+    assert Article.objects.count() == 4
+
+
+def test_another_outlets_feed_cannot_move_an_article(outlet, make_outlet):
+    blog = make_outlet("blogue.test")
+    for path in ("/farol", "/outra"):
+        blog.poll(item(outlet.site.url(path), guid="7"))
+    assert Article.objects.count() == 2
 
 
 def test_id_shared_by_ten_links(outlet):
@@ -51,6 +95,37 @@ def test_posts_of_a_live_page(outlet):
     links = [outlet.site.url(f"/direto#post{n}") for n in (1, 2)]
     outlet.poll(*(item(link, link[-5:], guid=link) for link in links))
     assert titles() == ["post1", "post2"]
+
+
+def test_posts_of_a_live_page_with_numbers_for_ids(outlet):
+    outlet.poll(*(item(f"/direto#post-{n}", f"Minuto {n}", guid=n) for n in (41, 42)))
+    assert titles() == ["Minuto 41", "Minuto 42"]
+
+
+def test_items_that_all_link_to_a_section(outlet):
+    for letters in ("ABC", "BCD"):
+        outlet.poll(*(item("/breves", each, f"Texto {each}.") for each in letters))
+    assert titles() == ["A", "B", "C", "D"]
+
+
+def test_one_article_listed_under_three_headlines(outlet):
+    outlet.poll(*(item(title=each, guid=each) for each in "ABC"))
+    assert titles() == ["A"]
+
+
+@pytest.mark.parametrize("query", ["ref=4417", "ref=N4417", "pk_id=4417", "itm_id=7", "at_id=7"])
+def test_parameter_that_numbers_the_article(query):
+    found = draft(f"/ver.php?{query}&amp;ref=hp_destaque1&amp;pk_campaign=rss&amp;at_medium=RSS")
+    assert found.url == f"https://jornal.test/ver.php?{query}"
+
+
+@pytest.mark.parametrize("cut_before", ["<link>/b", "/b</link>", "</item></channel>"])
+def test_feed_that_is_cut_within_an_item(outlet, cut_before):
+    whole = rss(item("/a", "A"), item("/b", "B"))
+    outlet.poll(body=whole[: whole.index(cut_before)])
+    assert titles() == ["A"]
+    outlet.poll(body=whole)
+    assert titles() == ["A", "B"]
 
 
 def test_tracking_parameters(outlet):

@@ -127,3 +127,11 @@ def test_full_text_can_be_turned_off(outlet, settings):
     call_command("poll_feeds")
     tasks.read_full_texts()
     assert (outlet.site.paths, Article.objects.get().title) == (["/feed"], TITLE)
+
+
+def test_front_page_is_no_full_text(outlet):
+    outlet.site.serve("/", page())
+    outlet.site.redirect("/farol", "/", 302)
+    outlet.poll(item())
+    tasks.read_full_texts()
+    assert body() == SUMMARY and not WantedText.objects.exists()

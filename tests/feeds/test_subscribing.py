@@ -150,3 +150,10 @@ def test_aggregators_articles_go_to_their_own_outlets(outlet):
 def test_feed_joins_the_outlet_that_was_imported_under_its_name(outlet):
     imported = Source.objects.create(name="Jornal do Vale")
     assert outlet.poll(item()).source == imported == Article.objects.get().source
+
+
+def test_refusal_does_not_show_the_password(outlet, capsys):
+    url = outlet.site.url("/nada")
+    with pytest.raises(CommandError):
+        call_command("add_feeds", url.replace("//", "//ana:segredo@"))
+    assert capsys.readouterr().err.startswith(f"{url}: ")

@@ -134,3 +134,16 @@ def test_saved_page(run_import):
 
     article = Article.objects.get()
     assert (article.url, article.body) == ("https://farol.example/ponte", text.strip())
+
+
+@pytest.mark.parametrize("moment", ["2025-07-25T16:00:00+01:00", "25/07/2025 16:00", 1753455600])
+def test_time_that_holds_the_whole_date(run_import, moment):
+    assert run_import({"title": "Com data", "time": moment}, {"title": "Sem", "time": "16:00"}).ok
+    dates = {article.title: article.stated_date for article in Article.objects.all()}
+    assert dates == {"Com data": datetime(2025, 7, 25, 15, tzinfo=UTC), "Sem": None}
+
+
+def test_text_copied_from_a_terminal(run_import):
+    link = "\x1b]8;;https://jornal.test/\x1b\\reabre\x1b]8;;\x07"
+    run_import({"title": f"\x1b[1;32mPonte\x1b(B\x1b[m {link} [32m]", "body": "\x1b[KUm\nDois"})
+    assert Article.objects.values_list("title", "body").get() == ("Ponte reabre [32m]", "Um\nDois")

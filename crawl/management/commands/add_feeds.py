@@ -5,6 +5,7 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError
 from django.utils import translation
 
+from crawl.addresses import without_login
 from crawl.feeds import opml
 from crawl.feeds.problems import FeedError, describe
 from crawl.feeds.subscribing import Subscription, as_address, enlist, subscribe_all
@@ -31,7 +32,7 @@ class Command(BaseCommand):
         for address, outcome in subscribe_all([*typed, *listed]):
             if isinstance(outcome, FetchError) and outcome.is_temporary and address in listed:
                 # Nobody should have to pick it out of the list again because its site was down.
-                self.stderr.write(f"{address}: {describe(outcome)} Kept, to be tried again.")
+                self._tell(address, f"{describe(outcome)} Kept, to be tried again.")
                 outcome = enlist({address: listed[address]})[0]
             if isinstance(outcome, Subscription):
                 added, known = added + outcome.is_new, known + (not outcome.is_new)
@@ -58,7 +59,10 @@ class Command(BaseCommand):
 
     def _refuse(self, target: str, reason: object) -> None:
         self.refused += 1
-        self.stderr.write(f"{target}: {reason}")
+        self._tell(target, reason)
+
+    def _tell(self, target: str, reason: object) -> None:
+        self.stderr.write(f"{without_login(target)}: {reason}")
 
 
 def _is_file(target: str) -> bool:
