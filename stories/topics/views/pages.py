@@ -1,3 +1,5 @@
+"""A topic's pages. The classifier is imported where it is used: it takes a while to load."""
+
 from typing import Any
 
 from django.core.paginator import Paginator
@@ -10,7 +12,7 @@ from django_htmx.http import HttpResponseClientRefresh
 from crawl.spider.failures import explain
 from stories.access import editors_only
 from stories.models import Topic
-from stories.topics import forms, news, progress, results, tasks, teaching
+from stories.topics import forms, progress, tasks, teaching
 
 PAGE_SIZE = 20
 
@@ -38,6 +40,8 @@ def index(request: HttpRequest) -> HttpResponse:
 @editors_only
 @require_safe
 def topic(request: HttpRequest, pk: int) -> HttpResponse:
+    from stories.topics import results
+
     shown = find_topic(pk)
     ranked = results.best_first(shown.crawl.pages.found())
     page = Paginator(ranked, PAGE_SIZE).get_page(request.GET.get("page"))
@@ -76,6 +80,8 @@ def examples(request: HttpRequest, pk: int) -> HttpResponse:
 @editors_only
 @require_safe
 def ranked_news(request: HttpRequest, pk: int) -> HttpResponse:
+    from stories.topics import news, results
+
     shown = find_topic(pk)
     days = {str(days): days for days in news.PERIODS}.get(request.GET.get("days", ""), 7)
     classifier = results.classifier_of(shown.crawl)

@@ -7,7 +7,7 @@ from django.http import HttpRequest
 
 from stories.access import EDIT
 from stories.search.query import Query
-from stories.topics import finding, results
+from stories.topics import finding
 from stories.topics.views.pages import PAGE_SIZE
 
 # Beside the news, only a few are shown.
@@ -23,6 +23,8 @@ def in_topics(request: HttpRequest, query: Query) -> dict[str, Any] | None:
     counts = finding.by_topic(pages)
     if not (counts or chosen):
         return None
+    from stories.topics import results
+
     if chosen not in ("", "all"):
         pages = pages.filter(crawl__in=[t.crawl_id for t, _ in counts if str(t.pk) == chosen])
     ranked = results.best_first(pages)
