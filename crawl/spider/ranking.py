@@ -7,6 +7,8 @@ from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import csr_array, diags_array
+from scipy.sparse.linalg import lsqr
 
 from crawl.spider.classifier import Classifier
 from crawl.spider.terms import Bags, Floats, Terms, look_up, telling, terms_of
@@ -20,11 +22,14 @@ WORDING = 1.0
 RARITY = 0.2
 SUPPORT = 0.8
 DOUBT = 1.3
-HARVEST = 3.0
+HARVEST = 5.0
 SECTION = 2.0
 # What every address is granted before any page links to it.
 PRIOR_SUPPORT = 0.05
 PRIOR_DOUBT = 0.5
+PRIOR_VOTES = 0.3
+# The root of the ridge's penalty.
+DAMPING = 1.5
 # A section counts as if it had this many pages of the crawl's mean relevance too.
 PRIOR_PAGES = 2
 # That of one word in 100,000.
@@ -64,31 +69,17 @@ def priorities(
     """Higher is better.
 
     Each page votes for its links as far as it is on topic, and against them as far as it is not,
-    so an address that every kind of page links to gains nothing. A page with many links has
-    less to say of each. Its harvest is how its other links turned out, which finds the lists
-    and indexes whose own text says little.
+    so an address that every kind of page links to gains nothing.
     """
-    degrees = np.array([len(links) for links in graph.links], np.intp)
-    sources = np.repeat(np.arange(len(degrees)), degrees)
-    targets = np.concatenate([np.empty(0, np.int64), *graph.links])
-
-    parents, children = _edges(sources, targets, graph.pages)
-    gathered = np.bincount(parents, graph.relevance[children], len(degrees))
-    harvest = (graph.relevance + gathered) / (1 + np.bincount(parents, minlength=len(degrees)))
-
-    parents, children = _edges(sources, targets, leads)
-    votes = 1 / np.sqrt(degrees[parents])
-    cast = np.bincount(children, votes, len(leads))
-    support = np.bincount(children, votes * graph.relevance[parents], len(leads))
-    harvests = np.bincount(children, votes * harvest[parents], len(leads))
-
+    votes = _votes(leads, graph)
+    support, doubt = votes @ graph.relevance, votes @ (1 - graph.relevance)
     bags = Bags([wording.terms for wording in wordings])
     ranked: Floats = (
         WORDING * bags.means(classifier.odds_of(bags.keys))
         + RARITY * np.array([wording.rarity for wording in wordings])
         + SUPPORT * np.log(support + PRIOR_SUPPORT)
-        - DOUBT * np.log(cast - support + PRIOR_DOUBT)
-        + HARVEST * harvests / np.where(cast, cast, 1)
+        - DOUBT * np.log(doubt + PRIOR_DOUBT)
+        + HARVEST * _harvest(votes, graph)
         + SECTION * _section_relevance(sections, graph)
     )
     return ranked
@@ -103,10 +94,29 @@ def _section_relevance(sections: Sequence[str], graph: Graph) -> Floats:
     return np.array([means.get(section, usual) for section in sections])
 
 
-def _edges(
-    sources: NDArray[np.intp], targets: Addresses, ends: Addresses
-) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
-    """The links that lead to one of `ends`: where each is from, and which end it reaches."""
+def _votes(ends: Addresses, graph: Graph) -> csr_array:
+    """A row for each end and a column for each page. One with many links says less of each."""
+    degrees = np.array([len(links) for links in graph.links], np.intp)
+    sources = np.repeat(np.arange(len(degrees)), degrees)
     order = np.argsort(ends)
-    found, places = look_up(ends[order], targets)
-    return sources[found], order[places]
+    found, places = look_up(ends[order], np.concatenate([np.empty(0, np.int64), *graph.links]))
+    parents = sources[found]
+    shape = (len(ends), len(degrees))
+    return csr_array((1 / np.sqrt(degrees[parents]), (order[places], parents)), shape)
+
+
+def _harvest(votes: csr_array, graph: Graph) -> Floats:
+    """The relevance, above the mean, that ridge regression predicts from who links to an address.
+
+    It is fitted to the pages seen, and so finds the lists and indexes whose own text says little.
+    """
+
+    def features(rows: csr_array) -> csr_array:
+        return diags_array(1 / np.sqrt(rows.sum(axis=1) + PRIOR_VOTES)) @ rows.sqrt()
+
+    if not len(graph.pages):
+        return np.zeros(votes.shape[0])
+    seen = features(_votes(graph.pages, graph))
+    trust = lsqr(seen, graph.relevance - graph.relevance.mean(), damp=DAMPING)[0]
+    predicted: Floats = features(votes) @ trust
+    return predicted
