@@ -1,16 +1,19 @@
 """Named locks by which processes take turns, on one machine or on several."""
 
 import os
+import select
 import threading
 import time
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, suppress
 from hashlib import blake2b
+from typing import Any
 from urllib.parse import quote
 
 from django.conf import settings
-from django.db import DEFAULT_DB_ALIAS, DatabaseError, connection, connections
+from django.db import DEFAULT_DB_ALIAS, Error, OperationalError, connection, connections
+from django.db.backends.base.base import BaseDatabaseWrapper
 from filelock import FileLock, Timeout
 
 __all__ = ["Lock", "Timeout", "lock"]
@@ -83,9 +86,26 @@ def _advisory_lock(name: str, timeout: float | None) -> Iterator[None]:
             if timeout is not None and time.monotonic() - started >= timeout:
                 raise Timeout(name)
             time.sleep(_POLL_SECONDS)
+        guard = _guard(name, own)
+        connection.execute_wrappers.append(guard)
         try:
             yield
         finally:
+            connection.execute_wrappers.remove(guard)
             # Closing frees it too, but a moment later. A server that went away has freed it.
-            with suppress(DatabaseError):
+            with suppress(Error):
                 cursor.execute("SELECT pg_advisory_unlock(%s)", [number])
+
+
+def _guard(name: str, own: BaseDatabaseWrapper) -> Callable[..., Any]:
+    """Fails the holder's every statement once the lock has gone with its connection."""
+    # Nothing arrives on an idle connection but its end, so this costs no trip to the server.
+    arrivals = select.poll()
+    arrivals.register(own.connection, select.POLLIN)
+
+    def execute_if_held(execute: Callable[..., Any], *statement: Any) -> Any:
+        if (own.connection.closed or arrivals.poll(0)) and not own.is_usable():
+            raise OperationalError(f"The connection that held the lock “{name}” was lost.")
+        return execute(*statement)
+
+    return execute_if_held

@@ -3,8 +3,10 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from django.db import OperationalError, connection, transaction
 
 from crawl.locks import Timeout, lock
+from stories.models import PendingDay
 
 pytestmark = pytest.mark.django_db
 
@@ -55,3 +57,23 @@ def test_it_dies_with_its_process():
         holder.join()
     with lock("work").acquire(timeout=30):
         assert not is_free("work")
+
+
+@pytest.mark.skipif(connection.vendor != "postgresql", reason="a file lock has no connection")
+@pytest.mark.django_db(transaction=True)
+def test_a_holder_whose_lock_has_gone_writes_no_more():
+    with lock("work"):
+        with pytest.raises(OperationalError, match="“work” was lost"), transaction.atomic():
+            PendingDay.objects.create(day=1)
+            connection.cursor().execute(
+                "SELECT pg_terminate_backend(pid, 5000) FROM pg_locks WHERE locktype = 'advisory'"
+                " AND database = (SELECT oid FROM pg_database WHERE datname = current_database())"
+            )
+            PendingDay.objects.create(day=2)
+        assert is_free("work")
+        # Nor on the new connection that Django opens after an error.
+        connection.close()
+        with pytest.raises(OperationalError, match="was lost"):
+            PendingDay.objects.create(day=3)
+    with lock("work"):
+        assert not PendingDay.objects.exists()
