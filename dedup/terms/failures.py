@@ -1,8 +1,10 @@
 """Keeps one article that can't be read from stopping the reading of the rest."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
+from dedup.isolation import isolated
 from dedup.keywords.categories import CATEGORIES
 from dedup.terms.extraction import extract, language_of, version_for
 from dedup.terms.record import Terms, Text
@@ -17,6 +19,7 @@ BLANK: dict[str, Any] = {
     "keywords": "[]",
 }
 _ERROR_CHARACTERS = 300
+_HARMLESS = "Any Other text, 1"
 
 
 class Reading(NamedTuple):
@@ -27,16 +30,27 @@ class Reading(NamedTuple):
 
 def read_each(texts: Sequence[Text]) -> list[Reading]:
     """Still raises where the fault is not an article's, such as a damaged pipeline."""
+    return _read(extract, texts)
+
+
+def read_each_carefully(texts: Sequence[Text]) -> list[Reading]:
+    """Also outlives an article that crashes its process."""
+    # Or each fork would load the pipelines again.
+    extract([Text(_HARMLESS, lang=lang) for lang in set(map(language_of, texts))])
+    return _read(partial(isolated, extract), texts)
+
+
+def _read(terms_of: Callable[[Sequence[Text]], list[Terms]], texts: Sequence[Text]) -> list[Reading]:
     try:
-        return [Reading(terms) for terms in extract(texts)]
+        return [Reading(terms) for terms in terms_of(texts)]
     except (MemoryError, OSError):
         raise
     except Exception as error:
         if len(texts) > 1:
             half = len(texts) // 2
-            return read_each(texts[:half]) + read_each(texts[half:])
+            return _read(terms_of, texts[:half]) + _read(terms_of, texts[half:])
         lang = language_of(texts[0])
-        extract([Text("Any Other text, 1", lang=lang)])
+        terms_of([Text(_HARMLESS, lang=lang)])
         blank = Terms(lang, version_for(languages.language(lang)), Kind.REPORT, **BLANK)
         return [Reading(blank, described(error))]
 

@@ -6,10 +6,14 @@ The search runs the stage's next step without some of the suspects, and rolls it
 import logging
 from bisect import bisect_left
 from collections.abc import Callable
-from typing import NamedTuple
+from concurrent.futures import BrokenExecutor
+from contextlib import suppress
+from functools import partial
+from typing import Any, NamedTuple
 
-from django.db import DatabaseError, transaction
+from django.db import DatabaseError, connections, transaction
 
+from dedup.isolation import isolated
 from dedup.terms.failures import BLANK, described
 from stories.analysis import days, digests, terms
 from stories.analysis.rows import chunks
@@ -18,7 +22,7 @@ from stories.models import ArticleTerms, DuplicateGroup, PendingDay, SetAside, S
 
 logger = logging.getLogger(__name__)
 
-_NO_ARTICLES_FAULT = (OutOfTimeError, DatabaseError, MemoryError, OSError)
+_NO_ARTICLES_FAULT = (OutOfTimeError, DatabaseError, MemoryError, OSError, BrokenExecutor)
 # Enough for every outlet's copy of one text. With more, the fault is taken to be the program's.
 _MOST_CULPRITS = 30
 
@@ -35,11 +39,12 @@ class Stage(NamedTuple):
 def run_guarded(stage: Stage, run: Run) -> None:
     while True:
         try:
-            return stage.work(run)
+            _call(run, stage.work, run)
+            return
         except _NO_ARTICLES_FAULT:
             raise
         except Exception as error:
-            if not (culprits := _culprits(stage)):
+            if not (culprits := _culprits(stage, run)):
                 raise
             with transaction.atomic():
                 stage.leave_out(culprits)
@@ -49,23 +54,33 @@ def run_guarded(stage: Stage, run: Run) -> None:
             logger.exception("Articles %s fail the analysis, and are set aside.", articles)
 
 
-def _culprits(stage: Stage) -> list[int]:
+def _call(run: Run, function: Callable[..., Any], *arguments: Any) -> Any:
+    if not run.is_careful:
+        return function(*arguments)
+    connections.close_all()  # A fork must open its own.
+    return isolated(function, *arguments)
+
+
+def _culprits(stage: Stage, run: Run) -> list[int]:
     """Those without which the next step works. Empty if it takes more than a few."""
     suspects = stage.suspects()
     # Where it takes two to fail, a search blames whichever comes first, so both orders are tried.
-    both = [_search(stage, list(order)) for order in (suspects, reversed(suspects))]
+    try_without = partial(_call, run, _try_without, stage)
+    both = [_search(try_without, list(order)) for order in (suspects, reversed(suspects))]
     return min(filter(None, both), key=len, default=[])
 
 
-def _search(stage: Stage, suspects: list[int]) -> list[int]:
+def _search(try_without: Callable[[list[int]], None], suspects: list[int]) -> list[int]:
     found: list[int] = []
 
     def works_without_first(count: int) -> bool:
-        with transaction.atomic():
-            stage.leave_out([*found, *suspects[:count]])
-            works = _next_step_works(stage)
-            transaction.set_rollback(True)
-        return works
+        try:
+            try_without([*found, *suspects[:count]])
+        except _NO_ARTICLES_FAULT:
+            raise
+        except Exception:
+            return False
+        return True
 
     if not works_without_first(len(suspects)):
         return []
@@ -77,16 +92,12 @@ def _search(stage: Stage, suspects: list[int]) -> list[int]:
     return found
 
 
-def _next_step_works(stage: Stage) -> bool:
-    try:
-        stage.work(Run(deadline=0))
-    except OutOfTimeError:
-        pass
-    except _NO_ARTICLES_FAULT:
-        raise
-    except Exception:
-        return False
-    return True
+def _try_without(stage: Stage, suspects: list[int]) -> None:
+    with transaction.atomic():
+        stage.leave_out(suspects)
+        with suppress(OutOfTimeError):
+            stage.work(Run(deadline=0))
+        transaction.set_rollback(True)
 
 
 def _articles_of_next_day() -> list[int]:

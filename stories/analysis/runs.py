@@ -25,6 +25,8 @@ class Run:
     # Called as a stage begins, with its name and number of steps, and then as steps are done.
     begin: Callable[[str, int], None] = lambda stage, total: None
     advance: Callable[[int], None] = lambda steps: None
+    # Works in forks, where a crash in native code can be laid at an article's door.
+    is_careful: bool = False
 
     def done(self, steps: int) -> None:
         self.advance(steps)

@@ -1,9 +1,14 @@
 """The order of the stages."""
 
+import logging
+import time
+from concurrent.futures import BrokenExecutor
+from contextlib import suppress
+
 from django.db import transaction
 
 from dedup.parallel import tuned
-from stories.analysis import culprits, terms
+from stories.analysis import culprits, deaths, terms
 from stories.analysis.corrections.applying import apply_waiting
 from stories.analysis.runs import OutOfTimeError, Run, lock
 from stories.models import (
@@ -18,19 +23,40 @@ from stories.models import (
     Storyline,
 )
 
+logger = logging.getLogger(__name__)
+
+# Enough to reach the step that crashed, which may have been read some way ahead.
+_CAREFUL_SECONDS = 30
+
 
 def run(run: Run | None = None) -> bool:
     """Does all that is pending, after any other run. False if it stopped at its deadline."""
-    run = run or Run()
-    with lock(), tuned():
-        try:
-            apply_waiting()
-            terms.read_new_articles(run, between_batches=apply_waiting)
-            culprits.run_guarded(culprits.GROUPING, run)
-            culprits.run_guarded(culprits.SUMMING_UP, run)
-        except OutOfTimeError:
-            return False
-    return True
+    with lock(), tuned(), deaths.counted(run or Run()) as (run, has_died_before):
+        if has_died_before:
+            _run_carefully()
+        while True:
+            try:
+                _run_stages(run)
+            except OutOfTimeError:
+                return False
+            except BrokenExecutor:
+                run.workers.close()
+                _run_carefully()
+            else:
+                return True
+
+
+def _run_stages(run: Run) -> None:
+    apply_waiting()
+    terms.read_new_articles(run, between_batches=apply_waiting)
+    culprits.run_guarded(culprits.GROUPING, run)
+    culprits.run_guarded(culprits.SUMMING_UP, run)
+
+
+def _run_carefully() -> None:
+    logger.warning("A process of the analysis has died. Checking whether an article is the cause.")
+    with suppress(OutOfTimeError):
+        _run_stages(Run(deadline=time.monotonic() + _CAREFUL_SECONDS, is_careful=True))
 
 
 def has_work() -> bool:

@@ -10,7 +10,7 @@ from django.db.models.functions import Left
 from crawl.models import Article, DatePrecision
 from dedup.events.days import day_of
 from dedup.terms.extraction import language_of, version_for
-from dedup.terms.failures import Reading, read_each
+from dedup.terms.failures import Reading, read_each, read_each_carefully
 from dedup.terms.record import Report, Terms, Text
 from dedup.text import languages
 from dedup.text.cleaning import MAX_BODY_CHARACTERS
@@ -46,10 +46,11 @@ def read_new_articles(run: Run, between_batches: Callable[[], object]) -> None:
     run.begin("terms", count)
     batches = _batches(unread, cursor.revision)
     worth_it = count > _MANY_ARTICLES
-    for (revisions, texts), found in run.workers.map(read_each, batches, worth_it=worth_it):
+    read = read_each_carefully if run.is_careful else read_each
+    for (revisions, texts), found in run.workers.map(read, batches, worth_it=worth_it):
         versions = {terms.lang: terms.version for terms, _ in found}
         if versions != _current_versions(versions):  # Read by a machine with other pipelines.
-            found = read_each(texts)
+            found = read(texts)
         cursor.revision = revisions[-1].revision
         cursor.versions = {terms.lang: terms.version for terms, _ in found} | cursor.versions
         _store(revisions, found, cursor)
