@@ -40,7 +40,9 @@ def read_each_carefully(texts: Sequence[Text]) -> list[Reading]:
     return _read(partial(isolated, extract), texts)
 
 
-def _read(terms_of: Callable[[Sequence[Text]], list[Terms]], texts: Sequence[Text]) -> list[Reading]:
+def _read(
+    terms_of: Callable[[Sequence[Text]], list[Terms]], texts: Sequence[Text]
+) -> list[Reading]:
     try:
         return [Reading(terms) for terms in terms_of(texts)]
     except (MemoryError, OSError):

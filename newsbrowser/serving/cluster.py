@@ -25,15 +25,18 @@ def _run(supervisor: Connection) -> None:
     os.nice(10)
     django.setup()
     from django_q.cluster import Cluster
-    from django_q.signals import post_execute_in_worker, post_spawn, pre_execute
+    from django_q.signals import post_execute, post_execute_in_worker, post_spawn, pre_execute
 
     from newsbrowser.serving.broker import HeartbeatBroker
 
     def report(signal: object, **details: object) -> None:
         with suppress(ConnectionError):
-            supervisor.send((os.getpid(), signal is pre_execute))
+            # Of a result that the monitor has recorded, or else of a worker.
+            supervisor.send(
+                None if signal is post_execute else (os.getpid(), signal is pre_execute)
+            )
 
-    for moment in (post_spawn, pre_execute, post_execute_in_worker):
+    for moment in (post_spawn, pre_execute, post_execute_in_worker, post_execute):
         moment.connect(report)
     cluster = Cluster(HeartbeatBroker())
     cluster.start()

@@ -1,7 +1,8 @@
 """Keeps a cluster of workers running.
 
 django-q2 replaces a dead worker, but one that dies holding the queue's lock wedges all the others.
-So the workers report each task, and a cluster that falls silent is replaced whole.
+Likewise, after the monitor's death no task is ever marked as done. So each task and result is
+reported, and a cluster that falls silent is replaced whole.
 """
 
 import logging
@@ -11,6 +12,7 @@ import subprocess
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import partial
+from math import inf
 from multiprocessing import Pipe
 from multiprocessing.connection import Connection
 from threading import Event
@@ -39,16 +41,21 @@ class Pulse:
         # Until the first report, the workers may be downloading language models.
         self._idle_since = monotonic() + task_seconds
         self._deadlines: dict[int, float] = {}
+        self._unrecorded_since = inf
 
     def record(self, worker: int, is_busy: bool) -> None:
         self._idle_since = monotonic()
         if is_busy:
             self._deadlines[worker] = monotonic() + self._task_seconds
-        else:
-            self._deadlines.pop(worker, None)
+        elif self._deadlines.pop(worker, None) is not None:
+            self._unrecorded_since = min(self._unrecorded_since, monotonic())
+
+    def record_result(self) -> None:
+        self._unrecorded_since = inf
 
     def silence(self) -> float:
-        return monotonic() - max([self._idle_since, *self._deadlines.values()])
+        excused_until = max([self._idle_since, *self._deadlines.values()])
+        return monotonic() - min(excused_until, self._unrecorded_since)
 
 
 def workers(serves_site: bool) -> AbstractContextManager[None]:
@@ -114,7 +121,10 @@ def _watch(
     with suppress(EOFError):
         while leader.poll() is None and not stopping.is_set():
             if reports.poll(0.2):
-                pulse.record(*reports.recv())
+                if report := reports.recv():
+                    pulse.record(*report)
+                else:
+                    pulse.record_result()
             elif pulse.silence() > PATIENCE_SECONDS:
                 return "no longer take tasks"
             if monotonic() > next_sign:

@@ -127,6 +127,18 @@ def test_wedged_workers_are_replaced_and_none_outlives_a_kill(serve):
     wait_for(lambda: not any(map(is_alive, cluster)), seconds=20)
 
 
+def test_a_cluster_that_no_longer_records_results_is_replaced(serve):
+    site = serve("shell", "--no-imports", "-c", IMPATIENT_SERVE)
+    wait_for(lambda: site.count("django_q_schedule") and site.count("django_q_ormq") == 0)
+    # In the order of starting: the leader, the sentinel, the worker, the monitor and the pusher.
+    *_, monitor, _ = sorted(site.cluster(), key=lambda one: (one.create_time(), one.pid))
+    monitor.kill()
+
+    wait_for(lambda: "no longer take tasks" in site.log())
+
+    assert "reincarnated monitor" in site.log()
+
+
 def test_work_takes_tasks_with_no_site_and_stops_cleanly(serve, installation):
     (installation.folder / "new.jsonl").write_text(json.dumps(ARTICLE))
     assert installation.run("import_articles", "new.jsonl").returncode == 0

@@ -44,3 +44,16 @@ def test_silence_counts_only_while_no_worker_is_busy(monkeypatch):
     pulse.record(worker=1, is_busy=False)
     now = 345
     assert pulse.silence() == 5
+
+
+def test_workers_whose_results_nobody_records_count_as_silent(monkeypatch):
+    now = 0
+    monkeypatch.setattr(supervisor, "monotonic", lambda: now)
+    pulse = supervisor.Pulse(task_seconds=300)
+    for now in range(41):  # noqa: B007
+        pulse.record(worker=1, is_busy=True)
+        pulse.record(worker=1, is_busy=False)
+
+    assert pulse.silence() == 40
+    pulse.record_result()
+    assert pulse.silence() == 0
