@@ -1,4 +1,5 @@
 import json
+import sys
 from datetime import timedelta
 from itertools import pairwise
 from urllib.parse import parse_qs, urlsplit
@@ -11,8 +12,8 @@ from crawl.drafts import hash_address
 from crawl.http import pacing
 from crawl.models import Crawl, Lead, Page, Source, Tombstone
 from crawl.spider import control, frontier, visits
-from stories.models import Topic
-from stories.topics import tasks
+from stories.models import PageWords, Topic
+from stories.topics import finding, tasks
 from tests.loopback import Reply
 from tests.pages.factories import article, read_terms
 from tests.topics.texts import html, pdf, prose
@@ -72,7 +73,8 @@ def test_a_second_command_goes_further_without_fetching_again(crawl, run, site):
     assert "Pages in all: 15" in output
 
 
-def test_a_crawl_that_dies_ends_as_an_undisturbed_one(crawl, run, site, monkeypatch):
+@pytest.mark.parametrize("by_command", [False, True])
+def test_a_crawl_that_dies_ends_as_an_undisturbed_one(by_command, crawl, site, monkeypatch):
     crawl(endless(site), "--pages=30")
     undisturbed = found()
     Crawl.objects.all().delete()
@@ -87,9 +89,21 @@ def test_a_crawl_that_dies_ends_as_an_undisturbed_one(crawl, run, site, monkeypa
         patch.setattr(visits.Visitor, "_add", dying)
         crawl(endless(site), "--pages=30")
     assert 0 < len(found()) < 15
-    tasks.crawl()
+    if by_command:
+        crawl(endless(site), "--pages=30")
+    else:
+        tasks.crawl()
 
     assert found() == undisturbed
+
+
+def test_a_crawl_that_dies_at_its_very_end_can_still_be_searched(crawl, site, monkeypatch):
+    with monkeypatch.context() as patch, pytest.raises(SystemExit):
+        patch.setattr(finding, "index", sys.exit)
+        crawl(endless(site), "--pages=10")
+    tasks.crawl()
+
+    assert PageWords.objects.count() == finding.searchable().count() > 3
 
 
 def test_robots_and_nofollow_are_obeyed(crawl, site):

@@ -80,7 +80,9 @@ class Command(BaseCommand):
         control.add_examples(crawl, like, verdict=True)
         control.add_examples(crawl, unlike, verdict=False)
         control.add_starts(crawl, starts)
-        if "page_budget" not in limits and crawl.state in (Crawl.State.PAUSED, Crawl.State.RUNNING):
+        # The command that was interrupted, given again, finishes its round.
+        is_same_budget = limits.get("page_budget", crawl.page_budget) == crawl.page_budget
+        if is_same_budget and crawl.state in (Crawl.State.PAUSED, Crawl.State.RUNNING):
             control.resume(crawl)
         else:
             control.start(crawl)
