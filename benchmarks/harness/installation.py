@@ -2,12 +2,13 @@
 
 import json
 import os
+import shutil
 import sqlite3
 import subprocess
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from hashlib import blake2b
 from pathlib import Path
@@ -35,14 +36,17 @@ class Result(NamedTuple):
 @dataclass(frozen=True)
 class Installation:
     folder: Path
+    environment: dict[str, str] = field(default_factory=dict)
 
-    def start(self, *arguments: str | Path, module: str = "manage") -> subprocess.Popen[str]:
+    def start(
+        self, *arguments: str | Path, module: str = "manage", **options: Any
+    ) -> subprocess.Popen[str]:
         return subprocess.Popen(
             [sys.executable, "-m", module, *arguments],
             cwd=ROOT,
-            env=os.environ | {"NEWSBROWSER_DATA_DIR": str(self.folder)},
-            stdout=subprocess.PIPE,
+            env=os.environ | self.environment | {"NEWSBROWSER_DATA_DIR": str(self.folder)},
             encoding="utf-8",
+            **{"stdout": subprocess.PIPE, **options},
         )
 
     def manage(self, *arguments: str | Path) -> str:
@@ -89,10 +93,15 @@ def use_default_settings() -> None:
 
 
 @contextmanager
-def new_installation(parent: Path | None = None) -> Iterator[Installation]:
+def new_installation(
+    parent: Path | None = None, *, like: Installation | None = None
+) -> Iterator[Installation]:
+    """Empty, or a copy of one that is not running."""
     with TemporaryDirectory(dir=parent) as scratch:
         folder = Path(scratch).resolve() / "data"
         folder.mkdir()
+        if like:
+            shutil.copytree(like.folder, folder, dirs_exist_ok=True)
         yield Installation(folder)
 
 

@@ -6,6 +6,7 @@ import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from http.client import HTTPConnection
+from typing import Any
 
 from benchmarks.harness.installation import Installation
 
@@ -13,10 +14,10 @@ _STARTUP_SECONDS = 120
 
 
 @contextmanager
-def serving(installation: Installation) -> Iterator[int]:
+def serving(installation: Installation, **options: Any) -> Iterator[int]:
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
-    with installation.start("serve", "--port", str(port)) as server:
+    with installation.start("serve", "--port", str(port), **options) as server:
         try:
             deadline = time.monotonic() + _STARTUP_SECONDS
             while not _is_healthy(port):
