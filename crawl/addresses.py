@@ -1,5 +1,8 @@
 import re
-from urllib.parse import SplitResult, parse_qsl, urlencode, urlsplit
+from contextlib import suppress
+from urllib.parse import SplitResult, parse_qsl, urlencode, urljoin, urlsplit
+
+from crawl.text import plain_line
 
 MAX_ADDRESS_LENGTH = 2000
 MAX_SITE_LENGTH = 150
@@ -54,6 +57,15 @@ def is_web_address(text: str) -> bool:
     except ValueError:
         return False
     return parts.scheme in ("http", "https") and has_host
+
+
+def absolute(link: str, base: str) -> str:
+    """A web address, or nothing."""
+    with suppress(ValueError):
+        address = urljoin(base, plain_line(link).replace(" ", "%20"))
+        if link and is_web_address(address):
+            return address
+    return ""
 
 
 def without_login(address: str) -> str:

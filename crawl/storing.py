@@ -40,6 +40,7 @@ _UPSERT = (
 )
 _ROW = f"({', '.join(['%s'] * len(_COLUMNS))})"
 _ROWS_A_STATEMENT = 250
+_OPTIONAL = ("title", "body", "published", "lang", "category", "tags")
 
 
 class Stored(NamedTuple):
@@ -94,6 +95,8 @@ def store(
         if identity in refused or identity in twins:
             continue
         article = known.get(identity)
+        if article and by and not draft.external_id:
+            draft = _filled_in(draft, article)
         if article and article.is_pruned:
             draft = replace(draft, body=article.body)
         if not article or _differs(article, draft, sources.get(draft.source)):
@@ -149,6 +152,12 @@ def _buried(new: Mapping[str, Draft]) -> set[str]:
     hashes = {text for pair in stones.values_list("identity", "address_hash") for text in pair}
     hashes.discard("")
     return {identity for identity, draft in new.items() if {identity, draft.address_hash} & hashes}
+
+
+def _filled_in(draft: Draft, article: Article) -> Draft:
+    """A list of links and headlines must not erase what was collected at those addresses."""
+    given = {name: value for name, value in vars(draft).items() if value and name in _OPTIONAL}
+    return replace(as_draft(article), source=draft.source, url=draft.url, **given)
 
 
 def _differs(article: Article, draft: Draft, source: Source | None) -> bool:

@@ -15,9 +15,10 @@ from xml.etree import ElementTree
 
 from benchmarks.formats.checks import Check, difference
 from benchmarks.formats.plain import letters, squeezed
+from crawl.addresses import absolute
 from crawl.feeds import markup
 from crawl.feeds.documents import Listing
-from crawl.feeds.parsing import absolute, document_of, parse, read_listing
+from crawl.feeds.parsing import document_of, parse, read_listing
 from crawl.feeds.problems import FeedError
 
 # Where the suite expects its files to be served.

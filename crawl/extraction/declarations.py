@@ -4,12 +4,11 @@ import re
 from contextlib import suppress
 from datetime import date, datetime
 from email.utils import parsedate_to_datetime
-from urllib.parse import urljoin
 
 from lxml.html import HtmlElement
 from rapidfuzz import fuzz
 
-from crawl.addresses import is_front_page, is_web_address
+from crawl.addresses import absolute, is_front_page
 from crawl.dates import read_date
 from crawl.text import plain_line
 
@@ -67,24 +66,21 @@ def headline(tree: HtmlElement, title: str) -> str:
 def canonical(tree: HtmlElement, url: str) -> str:
     stated = tree.xpath("//link[@rel='canonical']/@href")
     for text in stated + tree.xpath("//meta[@property='og:url']/@content"):
-        with suppress(ValueError):
-            address = urljoin(url, plain_line(text))
-            # Some sites name their home page as the canonical address of every page.
-            if is_web_address(address) and not is_front_page(address):
-                return str(address)
+        # Some sites name their home page as the canonical address of every page.
+        if (address := absolute(text, url)) and not is_front_page(address):
+            return address
     return url
 
 
 def feed_addresses(tree: HtmlElement, url: str) -> list[str]:
     """The feeds that a page declares, in its order."""
+    base = absolute(tree.xpath("string(//base/@href)"), url) or url
     found = []
     for link in tree.xpath("//link[@href]"):
         kind = link.get("type", "").partition(";")[0].strip().lower()
         if kind in _FEED_TYPES and "alternate" in link.get("rel", "").lower().split():
-            with suppress(ValueError):
-                base = urljoin(url, tree.xpath("string(//base/@href)"))
-                found.append(urljoin(base, plain_line(link.get("href"))))
-    return list(dict.fromkeys(filter(is_web_address, found)))
+            found.append(absolute(link.get("href"), base))
+    return list(dict.fromkeys(filter(None, found)))
 
 
 def language(tree: HtmlElement) -> str:

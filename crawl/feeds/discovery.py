@@ -7,11 +7,11 @@ from contextlib import suppress
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from crawl.addresses import is_web_address
+from crawl.addresses import absolute, is_web_address
 from crawl.extraction import feed_addresses, parse_html
 from crawl.feeds import fetching, formats
 from crawl.feeds.documents import as_utf8, from_root
-from crawl.feeds.parsing import Document, absolute, parse
+from crawl.feeds.parsing import Document, parse
 from crawl.feeds.problems import FeedError, Problem
 from crawl.http import Client, FetchError, Response
 

@@ -81,8 +81,8 @@ def read_json_feed(text: bytes) -> Listing:
             id=_text(item, "id"),
             link=_text(item, "url") or _text(item, "external_url"),
             title=_text(item, "title"),
-            summary=escape(_text(item, "summary")),
-            content=_text(item, "content_html") or escape(_text(item, "content_text")),
+            summary=_as_html(_text(item, "summary")),
+            content=_text(item, "content_html") or _as_html(_text(item, "content_text")),
             dates=[_text(item, "date_published"), _text(item, "date_modified")],
             lang=_text(item, "language"),
             tags=list(map(str, tags)) if isinstance(tags := item.get("tags"), list) else [],
@@ -92,6 +92,10 @@ def read_json_feed(text: bytes) -> Listing:
     ]
     title, home, lang = (_text(feed, name) for name in ("title", "home_page_url", "language"))
     return Listing(title, home, lang, entries)
+
+
+def _as_html(text: str) -> str:
+    return text and f"<p>{'<br/>'.join(escape(text).splitlines())}</p>"
 
 
 def _text(record: object, name: str) -> str:

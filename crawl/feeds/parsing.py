@@ -5,17 +5,17 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from typing import NamedTuple
-from urllib.parse import urljoin, urlsplit
+from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo
 
 from django.utils import timezone
 
 from crawl.addresses import (
     MAX_SITE_LENGTH,
+    absolute,
     address_key,
     clean_address,
     is_front_page,
-    is_web_address,
     outlet_site,
 )
 from crawl.dates import DateError, DateOrder, read_date
@@ -85,15 +85,6 @@ def is_web_page(body: bytes) -> bool:
         return False
     root, _ = from_root(body)
     return root in ("html", "head", "body") or (not root and b"<!doctype html" in body[:99].lower())
-
-
-def absolute(link: str, base: str) -> str:
-    """A web address, or nothing."""
-    with suppress(ValueError):
-        address = urljoin(base, plain_line(link).replace(" ", "%20"))
-        if link and is_web_address(address):
-            return address
-    return ""
 
 
 def read_listing(body: bytes, charset: str | None = None) -> Listing:

@@ -5,7 +5,7 @@ from collections.abc import Collection
 import numpy as np
 from django.utils import timezone
 
-from crawl.addresses import site_name
+from crawl.addresses import outlet_site, site_name
 from crawl.drafts import hash_address
 from crawl.models import Page, Source, Tombstone
 from crawl.spider.copies import sketch_of
@@ -42,9 +42,10 @@ def page_of(document: Document, crawl_id: int, url: str, verdict: bool | None) -
 
 
 def removed(urls: Collection[str]) -> set[str]:
-    sites = Source.known_as({site_name(url) for url in urls})
+    names = {url: {site_name(url), outlet_site(url)} for url in urls}
+    sites = Source.known_as({name for own in names.values() for name in own})
     blocked = {site for site, source in sites.items() if source.is_blocked}
     hashes = {url: hash_address(url) for url in urls}
     stones = Tombstone.objects.filter(address_hash__in=hashes.values())
     buried = set(stones.values_list("address_hash", flat=True))
-    return {url for url in urls if site_name(url) in blocked or hashes[url] in buried}
+    return {url for url in urls if names[url] & blocked or hashes[url] in buried}

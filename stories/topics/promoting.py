@@ -7,6 +7,7 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from crawl.addresses import outlet_site
 from crawl.drafts import Draft
 from crawl.models import Article, Page
 from crawl.signals import articles_changed, real_data_arriving
@@ -25,9 +26,8 @@ def promote(page: Page) -> int:
         raise PromotionError(_("Only a page that states its date can become an article."))
     if local_day(published) > timezone.localdate() + timedelta(days=1):
         raise PromotionError(_("This page’s date is in the future."))
-    draft = Draft(
-        page.site[:200], "", page.url, page.title, page.text, published, page.lang, "", []
-    )
+    site = outlet_site(page.url) or page.site[:200]
+    draft = Draft(site, "", page.url, page.title, page.text, published, page.lang, "", [])
     if known := Article.objects.filter(address_hash=draft.address_hash).first():
         return known.pk
     real_data_arriving.send(Article)

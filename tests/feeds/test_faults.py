@@ -1,5 +1,6 @@
 """What real feeds get wrong, one test each."""
 
+import json
 from datetime import UTC, date, datetime, timedelta
 
 import pytest
@@ -336,3 +337,9 @@ def test_edited_article_updates_in_place_keeps_its_versions_and_is_analysed_agai
     assert (after.pk, after.published, after.body) == (before.pk, before.published, "Avariou.")
     assert list(after.versions.values_list("title", "body")) == [(TITLE, SUMMARY)]
     assert DuplicateGroup.objects.get().headline == "Farol apaga-se de novo"
+
+
+def test_plain_text_of_a_json_feed_is_no_markup():
+    text = "Use <b> & não <i>.\n\nSegundo parágrafo."
+    feed = {"version": "https://jsonfeed.org/version/1", "items": [{"content_text": text}]}
+    assert parse(json.dumps(feed).encode(), FEED).drafts[0].body == text

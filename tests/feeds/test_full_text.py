@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from crawl.feeds import fulltext, polling, tasks
 from crawl.models import Article, Feed, WantedText
-from tests.feeds.outlet import PARAGRAPHS, SUMMARY, TITLE, content, item, page
+from tests.feeds.outlet import PARAGRAPHS, SUMMARY, TITLE, content, item, page, rss
 
 WHOLE = "\n\n".join(PARAGRAPHS)
 OFFER = "Este artigo é exclusivo para assinantes. Assine já para continuar a ler."
@@ -135,3 +135,17 @@ def test_front_page_is_no_full_text(outlet):
     outlet.poll(item())
     tasks.read_full_texts()
     assert body() == SUMMARY and not WantedText.objects.exists()
+
+
+@pytest.mark.parametrize("name", ["saved.xml", "links.csv"])
+def test_import_of_summaries_or_links_does_not_undo_the_full_text(outlet, tmp_path, name):
+    url = outlet.site.serve("/farol", page())
+    outlet.poll(item(pubDate="2024-07-06", category="País"))
+    tasks.read_full_texts()
+    file = tmp_path / name
+    file.write_text(rss(item(url, "Novo")) if name == "saved.xml" else f"title,url\nNovo,{url}")
+
+    call_command("import_articles", file)
+    article = Article.objects.get()
+    assert (article.title, article.body, article.category) == ("Novo", WHOLE, "País")
+    assert str(article.stated_date) == "2024-07-06"

@@ -12,6 +12,7 @@ from crawl.drafts import hash_address
 from crawl.http import pacing
 from crawl.models import Crawl, Lead, Page, Source, Tombstone
 from crawl.spider import control, frontier, visits
+from crawl.spider.pages import removed
 from stories.models import PageWords, Topic
 from stories.topics import finding, tasks
 from tests.loopback import Reply
@@ -129,6 +130,14 @@ def test_what_editors_removed_is_not_fetched(crawl, site, make_site):
     crawl(["/erased", blocked.url()])
 
     assert fetched(site) == blocked.paths == []
+
+
+def test_removed_outlet_is_known_as_its_feeds_know_it(db):
+    for name in ("fora.test", "medium.com/@ana"):
+        Source.objects.create(name=name.upper(), site=name, is_blocked=True)
+    gone = {"https://m.fora.test/a", "https://medium.com/@ana/a"}
+
+    assert removed({*gone, "https://medium.com/@rui/a"}) == gone
 
 
 def test_budgets_of_depth_hosts_and_pages_from_each(crawl, run, site, make_site):

@@ -9,6 +9,7 @@ from crawl.addresses import is_web_address, outlet_site
 from crawl.imports.files import File
 from crawl.imports.formats.records import Context, Records
 from crawl.imports.report import FileError
+from crawl.models import Article
 
 # The note that Chrome and Edge leave at the top of a saved page.
 _SAVED_FROM = re.compile(rb"<!-- saved from url=\(\d+\)(\S+)")
@@ -27,9 +28,14 @@ def read_feed(file: File, context: Context) -> Records:
         context.warn(
             0, _("items with neither a title nor a text are left out: %d") % document.skipped
         )
+    summaries = [draft.identity() for draft, is_whole, _id in document.items if not is_whole]
+    held = Article.objects.only("identity", "body").in_bulk(summaries, field_name="identity")
     for number, draft in enumerate(document.drafts, 1):
+        # As in polling, a summary never replaces a full text.
+        article = held.get(draft.identity())
+        body = max(draft.body, article.body, key=len) if article else draft.body
         source = draft.source or context.options.source or document.title
-        yield number, draft.as_json() | {"id": draft.external_id, "source": source}
+        yield number, draft.as_json() | {"id": draft.external_id, "source": source, "body": body}
 
 
 def read_saved_page(file: File, context: Context) -> Records:
