@@ -50,10 +50,8 @@ class Digest(NamedTuple):
 
 def digest_storylines(material: Material) -> tuple[list[Link], list[Digest]]:
     """The links to add, and a digest of each storyline."""
-    numbers = np.arange(len(material.sizes))
-    chains = Chains(material.events, np.repeat(numbers, material.sizes))
-    unlinked = np.array(material.unlinked, dtype=np.int64)
-    added = chains.links(unlinked, material.links, shipped("links"))
+    chains = _chains(material)
+    added = new_links(material, chains)
     ends = sorted([*material.links, *((link.earlier, link.later) for link in added)])
     links = Pairs(*np.array(ends, dtype=np.int64).reshape(-1, 2).T)
     closeness = chains.closeness(links)
@@ -69,6 +67,15 @@ def digest_storylines(material: Material) -> tuple[list[Link], list[Digest]]:
         )
         digests.append(_digest(chains, events, chapters, material.headlines))
     return added, digests
+
+
+def new_links(material: Material, chains: Chains | None = None) -> list[Link]:
+    unlinked = np.array(material.unlinked, dtype=np.int64)
+    return (chains or _chains(material)).links(unlinked, material.links, shipped("links"))
+
+
+def _chains(material: Material) -> Chains:
+    return Chains(material.events, np.repeat(np.arange(len(material.sizes)), material.sizes))
 
 
 def _digest(chains: Chains, events: Array, chapters: Array, headlines: list[Headline]) -> Digest:

@@ -8,7 +8,7 @@ from collections import Counter
 from typing import Any, NamedTuple
 
 from django.db import transaction
-from django.db.models import Count, ForeignObjectRel, Q
+from django.db.models import ForeignObjectRel, Q, Sum
 
 from dedup.events.days import heirs
 from stories.analysis import rows, terms
@@ -18,7 +18,6 @@ from stories.models import (
     DuplicateGroup,
     EventRedirect,
     FormerPlace,
-    Membership,
     Storyline,
     StorylineRedirect,
 )
@@ -28,14 +27,14 @@ Addressed = type[DuplicateGroup] | type[Storyline]
 
 class _Address(NamedTuple):
     redirect: Any
-    # The field of `FormerPlace` that has such an id, and the way to it from a membership.
+    # The field of `FormerPlace` that has such an id, and the field of an event that has it now.
     former: str
     current: str
 
 
 _ADDRESSES: dict[Addressed, _Address] = {
-    DuplicateGroup: _Address(EventRedirect, "event", "group"),
-    Storyline: _Address(StorylineRedirect, "storyline", "group__storyline"),
+    DuplicateGroup: _Address(EventRedirect, "event", "id"),
+    Storyline: _Address(StorylineRedirect, "storyline", "storyline"),
 }
 
 
@@ -83,13 +82,17 @@ def hand_back_ids() -> None:
 def _overlaps(model: Addressed) -> dict[tuple[int, int], int]:
     """The articles that each current id shares with each former one, the most first."""
     _, former, current = _ADDRESSES[model]
-    places = FormerPlace.objects.exclude(**{former: None})
-    overlaps = Counter(places.values_list(f"article__membership__{current}", former))
+    if not FormerPlace.objects.exclude(**{former: None}).exists():
+        return {}
+    places = list(FormerPlace.objects.values_list(f"article__membership__group__{current}", former))
+    overlaps = Counter(pair for pair in places if pair[1] is not None)
     contested = {pk for pair in overlaps if pair[0] != pair[1] for pk in pair}
-    undisturbed = Membership.objects.filter(article__former_place=None).values_list(current)
+    disturbed = Counter(pk for pk, _ in places)
     for chunk in chunks(contested):
-        for pk, size in undisturbed.filter(**{f"{current}__in": chunk}).annotate(size=Count("pk")):
-            overlaps[pk, pk] += size
+        events = DuplicateGroup.objects.filter(**{f"{current}__in": chunk}).values_list(current)
+        for pk, size in events.annotate(size=Sum("article_count")):
+            if size > disturbed[pk]:
+                overlaps[pk, pk] += size - disturbed[pk]
     # Among equals, an id stays where it is.
     order = sorted(overlaps, key=lambda pair: (-overlaps[pair], pair[0] != pair[1], pair))
     return {pair: overlaps[pair] for pair in order if contested.intersection(pair)}

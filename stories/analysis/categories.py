@@ -61,4 +61,6 @@ def recategorise(events: list[int]) -> None:
             elif category != found[pk]:
                 changes.append({"id": pk, "category": found[pk], "overridden": overridden})
         rows.update(DuplicateGroup, changes)
-        Storyline.objects.filter(events__in=[row["id"] for row in changes]).update(stale=True)
+        Storyline.objects.filter(events__in=[row["id"] for row in changes]).update(
+            stale=True, slack=0
+        )

@@ -2,41 +2,26 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterator
-from datetime import datetime
-from itertools import groupby
-from typing import NamedTuple
 
 from django.db import transaction
 from django.db.models.functions import Left
 
 from crawl.models import Article
-from dedup.chains.digest import Digest, Headline, Material, digest_storylines
-from dedup.chains.links import Event, Link
+from dedup.chains.digest import Digest, Material, digest_storylines
+from dedup.chains.links import Link
 from dedup.corrections.rules import Level
-from dedup.events.profiles import Gist
 from dedup.text.extracts import telling_sentence
-from stories.analysis import rows
+from stories.analysis import extending, material, rows
 from stories.analysis.corrections import choices
 from stories.analysis.corrections import links as decided_links
 from stories.analysis.corrections.applying import apply_waiting
 from stories.analysis.keywords import shown_keywords
+from stories.analysis.material import Stored
 from stories.analysis.rows import Row, chunks
 from stories.analysis.runs import Run
 from stories.models import ChainLink, DuplicateGroup, EventTerms, Storyline
 
 _BATCH = 400
-
-
-class _Stored(NamedTuple):
-    storyline: int
-    pk: int
-    lead: int
-    headline: str
-    started: datetime
-    ended: datetime
-    category: str
-    chapter: int
-    is_turning_point: bool
 
 
 def refresh_storylines(run: Run) -> None:
@@ -46,6 +31,8 @@ def refresh_storylines(run: Run) -> None:
 
 def _refresh_until_corrected(run: Run) -> bool:
     """False if a correction came, which may outdate the batches that were read ahead."""
+    for storyline in Storyline.objects.filter(stale=True, slack__gt=0):
+        extending.extend(storyline)
     stale = list(Storyline.objects.filter(stale=True).values_list("pk", flat=True))
     run.begin("links and summaries", len(stale))
     # Too little work to start processes for, though it uses those that are there.
@@ -63,47 +50,22 @@ def refresh_small(storylines: Collection[int], most_events: int) -> None:
     small = Storyline.objects.filter(pk__in=storylines, stale=True, event_count__lte=most_events)
     unreached = DuplicateGroup.objects.filter(storyline__in=storylines, gist=None)
     ready = small.exclude(pk__in=unreached.values("storyline"))
-    for own, material in _batches(list(ready.values_list("pk", flat=True))):
-        _write(own, *digest_storylines(material))
+    for own, found in _batches(list(ready.values_list("pk", flat=True))):
+        _write(own, *digest_storylines(found))
 
 
-def _batches(stale: list[int]) -> Iterator[tuple[list[list[_Stored]], Material]]:
-    split = len(_Stored._fields)
+def _batches(stale: list[int]) -> Iterator[tuple[list[list[Stored]], Material]]:
     for batch in chunks(stale, _BATCH):
-        found = (
-            EventTerms.objects.filter(event__storyline__in=batch)
-            .order_by("event__storyline", "hour", "key")
-            .values_list(
-                *("linked", "event__lead__terms__lang", "keywords"),
-                *(f"event__{name}" for name in _Stored._fields),
-                *Gist._fields,
-            )
-        )
-        stored, events, headlines, unlinked = [], [], [], []
-        for place, (linked, lang, keywords, *fields) in enumerate(found):
-            stored.append(_Stored._make(fields[:split]))
-            events.append(Event(Gist._make(fields[split:]), keywords))
-            headlines.append(Headline(stored[-1].headline, lang))
-            if not linked:
-                unlinked.append(place)
-        places = {event.pk: place for place, event in enumerate(stored)}
-        ends = ChainLink.objects.filter(later__storyline__in=batch).values_list("earlier", "later")
-        links = sorted((places[earlier], places[later]) for earlier, later in ends)
-        storylines = [list(own) for _, own in groupby(stored, key=lambda event: event.storyline)]
-        sizes = [len(own) for own in storylines]
-        yield storylines, Material(events, sizes, headlines, unlinked, links)
+        yield material.load(DuplicateGroup.objects.filter(storyline__in=batch))
 
 
-def _write(storylines: list[list[_Stored]], links: list[Link], digests: list[Digest]) -> None:
+def _write(storylines: list[list[Stored]], links: list[Link], digests: list[Digest]) -> None:
     both = list(zip(storylines, digests, strict=True))
     leads = Article.objects.filter(pk__in=[own[at].lead for own, one in both for at in one.summary])
     openings = dict(leads.values_list("pk", Left("body", 1500)))
     summaries = [_storyline(own, digest, openings) for own, digest in both]
     marks = [mark for own, digest in both for mark in _changed_marks(own, digest)]
-    ids = [event.pk for own in storylines for event in own]
-    added = [
-        link._asdict() | {"earlier": ids[link.earlier], "later": ids[link.later]} for link in links
-    ]
+    added = material.link_rows(links, [event for own in storylines for event in own])
     written = [own[0].storyline for own in storylines]
     unlinked = EventTerms.objects.filter(event__storyline__in=written, linked=False)
     with transaction.atomic():
@@ -115,14 +77,14 @@ def _write(storylines: list[list[_Stored]], links: list[Link], digests: list[Dig
         decided_links.lay_over(written)
 
 
-def _changed_marks(events: list[_Stored], digest: Digest) -> Iterator[Row]:
+def _changed_marks(events: list[Stored], digest: Digest) -> Iterator[Row]:
     for at, (event, chapter) in enumerate(zip(events, digest.chapters, strict=True)):
         turns = at in digest.turning_points
         if (chapter, turns) != (event.chapter, event.is_turning_point):
             yield {"id": event.pk, "chapter": chapter, "is_turning_point": turns}
 
 
-def _storyline(events: list[_Stored], digest: Digest, openings: dict[int, str]) -> Row:
+def _storyline(events: list[Stored], digest: Digest, openings: dict[int, str]) -> Row:
     categories: Counter[str] = Counter()
     for event, articles in zip(events, digest.articles, strict=True):
         categories[event.category] += articles if event.category else 0
@@ -143,4 +105,5 @@ def _storyline(events: list[_Stored], digest: Digest, openings: dict[int, str]) 
         ],
         "overridden": None,
         "stale": False,
+        "slack": extending.slack_of(len(events)),
     }

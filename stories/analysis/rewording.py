@@ -86,7 +86,7 @@ def _reword(events: list[int]) -> None:
         rows.update(DuplicateGroup, shown)
         EventTerms.objects.bulk_update(gists, ["keywords"])
         rows.update(ChainLink, links)
-        Storyline.objects.filter(events__in=events).update(stale=True)
+        Storyline.objects.filter(events__in=events).update(stale=True, slack=0)
 
 
 def _pooled(events: list[int]) -> dict[int, list[Keyword]]:

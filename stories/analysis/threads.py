@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 from django.db import transaction
-from django.db.models import Count, Max, Min
+from django.db.models import Count, Exists, Max, Min, OuterRef
 
 from dedup.arrays import codes
 from dedup.chains.threading import HORIZON_DAYS, LONERS, UNTHREADED, thread
@@ -121,9 +121,11 @@ def _choose_storylines(threads: list[_Thread]) -> None:
         else:
             claims += [(one, event.storyline) for event in one.new if event.storyline]
     held: set[int] = set()
+    threaded = DuplicateGroup.objects.filter(storyline=OuterRef("pk"), gist__threaded=True)
     for chunk in chunks({storyline for _, storyline in claims}):
-        events = DuplicateGroup.objects.filter(storyline__in=chunk, gist__threaded=True)
-        held.update(events.values_list("storyline", flat=True))
+        held.update(
+            Storyline.objects.filter(Exists(threaded), pk__in=chunk).values_list("pk", flat=True)
+        )
     for one, storyline in heirs(claim for claim in claims if claim[1] not in held).items():
         one.storyline = storyline
 

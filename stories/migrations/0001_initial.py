@@ -998,6 +998,7 @@ class Migration(migrations.Migration):
                 ("chapters", models.JSONField(default=list)),
                 ("summary", models.JSONField(default=list)),
                 ("stale", models.BooleanField(default=False)),
+                ("slack", models.PositiveIntegerField(default=0)),
             ],
             options={
                 "abstract": False,

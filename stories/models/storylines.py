@@ -18,6 +18,9 @@ class Storyline(Coverage):
     summary = models.JSONField(default=list)
     # Its events have changed since the fields above were worked out.
     stale = models.BooleanField(default=False)
+    # How many more events a long one may take before it is summed up whole again. Whatever
+    # changes it in another way than by new articles sets this to 0.
+    slack = models.PositiveIntegerField(default=0)
 
     class Meta(Coverage.Meta):
         indexes = [models.Index(name="stale_storylines", fields=["id"], condition=Q(stale=True))]

@@ -64,6 +64,7 @@ def _apply(correction: Correction) -> set[int]:
     storylines = _storylines_of(articles)
     if standing.shapes_groups(correction.action):
         storylines |= _regroup(correction, articles)
+    Storyline.objects.filter(pk__in=storylines).update(slack=0)
     events = list(grouping.events_of(articles).values())
     if correction.action == Action.CUT and correction.undone:
         EventTerms.objects.filter(pk__in=events).update(linked=False)

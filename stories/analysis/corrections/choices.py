@@ -95,4 +95,4 @@ def _write(row: DuplicateGroup | Storyline, chosen: dict[str, Any]) -> None:
     if any(getattr(row, field) != value for field, value in wanted.items()):
         type(row).objects.filter(pk=row.pk).update(**wanted)
         if isinstance(row, DuplicateGroup):
-            Storyline.objects.filter(events=row).update(stale=True)
+            Storyline.objects.filter(events=row).update(stale=True, slack=0)

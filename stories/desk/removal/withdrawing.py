@@ -39,6 +39,7 @@ def deleting(articles: list[int]) -> Iterator[None]:
         remaining[event].append(article)
     # Summing them up takes too long for the transaction below, and can safely be done twice.
     changes = [Change(event, own) for event, own in remaining.items()]
+    Storyline.objects.filter(events__in=events).update(slack=0)
     store_events(Regrouping(changes, {}), {}, section_map())
     with transaction.atomic():
         # Holding the counter keeps a new version of an article from being stored meanwhile.
