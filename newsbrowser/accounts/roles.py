@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 from django.contrib.auth.models import Group, Permission
 from django.db import transaction
@@ -24,8 +25,12 @@ def administrators() -> QuerySet[User]:
 
 def accounts() -> QuerySet[User]:
     """Each with its `role`, which follows from its permissions however it got them."""
+    active_or_not: Any = None
     cases = [
-        When(pk__in=User.objects.with_perm(needed[-1], is_active=None), then=Value(role.value))
+        When(
+            pk__in=User.objects.with_perm(needed[-1], is_active=active_or_not),
+            then=Value(role.value),
+        )
         for role, needed in reversed(_PERMISSIONS.items())
     ]
     users = User.objects.annotate(role=Case(*cases, default=Value(Role.READER.value)))

@@ -92,7 +92,8 @@ def _without_dead_ends(model: type[Model], rows: list[Model]) -> list[Model]:
         if not isinstance(field, ForeignKey):
             continue
         wanted = {getattr(row, field.attname) for row in rows} - {None}
-        targets = field.related_model._default_manager.filter(pk__in=wanted)
+        target: Any = field.related_model
+        targets = target._default_manager.filter(pk__in=wanted)
         gone = wanted - set(targets.values_list("pk", flat=True))
         if field.null:
             for row in rows:

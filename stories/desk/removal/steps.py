@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterable
 from contextlib import suppress
+from typing import Any
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -118,7 +119,7 @@ def _destroy_some_hidden(removal: Removal) -> bool:
 
 @transaction.atomic
 def _bring_back_some(removal: Removal) -> bool:
-    batch = dict(removal.taken.values_list("tombstone", "content")[:BATCH])
+    batch: dict[int, Any] = dict(removal.taken.values_list("tombstone", "content")[:BATCH])
     if batch:
         keeping.unpack(batch.values(), removal.source or _outlet_named(removal.outlet))
         Tombstone.objects.filter(pk__in=batch).delete()

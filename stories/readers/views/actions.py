@@ -10,7 +10,6 @@ from django.contrib.auth.decorators import login_required
 from django.forms import Form
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.urls import reverse
-from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods
 
@@ -20,6 +19,7 @@ from stories.readers import forms, marks, mutes, searches, stances, tokens
 from stories.readers.models import Reader, Stance
 from stories.readers.refusals import RefusalError
 from stories.readers.views.pages import signed_in
+from stories.returning import way_back
 
 # Takes the reader and the form's fields, and may give a message.
 Change = Callable[..., str | None]
@@ -60,9 +60,7 @@ def _fields(form: Form) -> dict[str, Any]:
 
 
 def _way_back(request: HttpRequest) -> str:
-    path = request.POST.get("next", "")
-    is_ours = path.startswith("/") and url_has_allowed_host_and_scheme(path, None)
-    return path if is_ours and path.isprintable() else reverse("readers:news")
+    return way_back(request, reverse("readers:news"))
 
 
 @action(forms.Marks)

@@ -4,7 +4,6 @@ from django.contrib import messages
 from django.core.exceptions import BadRequest
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import get_object_or_404, redirect
-from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
@@ -12,6 +11,7 @@ from crawl.models import Article
 from crawl.spider import control
 from stories.access import editors_only
 from stories.models import Topic
+from stories.returning import way_back
 from stories.topics import forms, promoting, tasks, teaching
 from stories.topics.views.pages import find_topic
 
@@ -103,8 +103,4 @@ def _changed(request: HttpRequest, topic: Topic) -> HttpResponse:
 
 
 def _back(request: HttpRequest, topic: Topic) -> HttpResponse:
-    path = request.POST.get("next", "")
-    is_ours = path.startswith("/") and url_has_allowed_host_and_scheme(path, None)
-    return HttpResponseRedirect(
-        path if is_ours and path.isprintable() else topic.get_absolute_url()
-    )
+    return HttpResponseRedirect(way_back(request, topic.get_absolute_url()))

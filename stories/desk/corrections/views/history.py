@@ -4,7 +4,6 @@ from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
-from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_POST, require_safe
 
 from stories.access import editors_only
@@ -13,6 +12,7 @@ from stories.desk.corrections.errors import CorrectionError, StaleError
 from stories.desk.corrections.forms import StepForm
 from stories.desk.corrections.views.answers import confirm, refusal
 from stories.models import Correction
+from stories.returning import way_back
 
 PAGE_SIZE = 40
 
@@ -65,6 +65,4 @@ def redo(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def _back(request: HttpRequest) -> str:
-    address = request.POST.get("next", "")
-    is_here = address.startswith("/") and url_has_allowed_host_and_scheme(address, None)
-    return address if is_here else reverse("corrections:history")
+    return way_back(request, reverse("corrections:history"))
