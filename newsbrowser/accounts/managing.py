@@ -43,7 +43,7 @@ def change(request: HttpRequest, pk: int) -> HttpResponse:
             raise BadRequest
     except roles.LastAdministratorError as error:
         messages.error(request, str(error))
-    is_still_in_office = request.user in roles.administrators()
+    is_still_in_office = roles.administrators().filter(pk=request.user.pk or 0).exists()
     return redirect("accounts" if is_still_in_office else "front")
 
 
