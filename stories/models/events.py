@@ -6,6 +6,8 @@ from django.utils.translation import gettext_lazy as _
 from crawl.models import Article
 from stories.models.coverage import Coverage
 
+_SIZES = ("article_count", "source_count", "category", "ended")
+
 
 class DuplicateGroup(Coverage):
     """An event: all reports of one happening."""
@@ -17,18 +19,20 @@ class DuplicateGroup(Coverage):
     text_count = models.PositiveIntegerField()
     # Empty only in the moment between grouping a day and threading it.
     storyline = models.ForeignKey(
-        "stories.Storyline", models.PROTECT, null=True, related_name="events"
+        "stories.Storyline", models.PROTECT, null=True, related_name="events", db_index=False
     )
     # A position in the storyline's `chapters`, or 0 where it has none.
     chapter = models.PositiveSmallIntegerField(default=0)
     is_turning_point = models.BooleanField(default=False)
 
     class Meta(Coverage.Meta):
-        # The timeline sizes up a month's events without reading their rows.
+        # Pages size up a month's events, or a storyline's, without reading their rows.
         indexes = [
+            models.Index(name="event_sizes", fields=["started", "storyline", *_SIZES]),
             models.Index(
-                name="event_sizes", fields=["started", "storyline", "article_count", "category"]
-            )
+                name="storyline_sizes",
+                fields=["storyline", "started", *_SIZES, "chapter", "is_turning_point"],
+            ),
         ]
 
     def get_absolute_url(self) -> str:
@@ -52,7 +56,9 @@ class Membership(models.Model):
     """Puts an analysed article in exactly one event."""
 
     article = models.OneToOneField(Article, models.CASCADE, primary_key=True)
-    group = models.ForeignKey(DuplicateGroup, models.PROTECT, related_name="memberships")
+    group = models.ForeignKey(
+        DuplicateGroup, models.PROTECT, related_name="memberships", db_index=False
+    )
     # The earliest article of the event that this one repeats almost word for word.
     copy_of = models.ForeignKey(Article, models.SET_NULL, null=True, related_name="+")
     kind = models.CharField(max_length=10, choices=Kind, default=Kind.REPORT)
@@ -60,6 +66,11 @@ class Membership(models.Model):
     settled = models.BooleanField(default=True)
 
     class Meta:
+        # Either end gives the other without reading the row.
+        indexes = [
+            models.Index(name="event_of_article", fields=["article", "group"]),
+            models.Index(name="articles_of_event", fields=["group", "article"]),
+        ]
         constraints = [
             models.CheckConstraint(name="no_copy_of_itself", condition=~Q(copy_of=F("article")))
         ]

@@ -14,6 +14,9 @@ from stories.reading import breakdown, keywords, outlets
 from stories.reading.matches import Criteria
 from stories.search.query import QueryError, parse, quoted
 
+# How far back a page goes unless it is given a first day.
+MOST_ARTICLES = 10_000
+
 
 @require_safe
 def name(request: HttpRequest) -> HttpResponse:
@@ -51,7 +54,8 @@ def _profile(
     context |= {"filters": filters, "problems": filters.problems}
     try:
         query = parse(context["q"]) if "q" in context else None
-        context |= listing(request, replace(criteria, query=query))
+        most = None if criteria.first else MOST_ARTICLES
+        context |= listing(request, replace(criteria, query=query), most)
     except QueryError as error:
         filters.problems.append(str(error))
     if context.get("matches"):

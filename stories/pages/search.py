@@ -35,9 +35,11 @@ def page(request: HttpRequest) -> HttpResponse:
     return render(request, "stories/search.html", context)
 
 
-def listing(request: HttpRequest, criteria: matches.Criteria) -> dict[str, Any]:
+def listing(
+    request: HttpRequest, criteria: matches.Criteria, most: int | None = None
+) -> dict[str, Any]:
     """A page of the matches, and how they spread. Names and outlets have the same list."""
-    found = matches.find(criteria)
+    found = matches.find(criteria, most)
     context: dict[str, Any] = {"criteria": criteria, "query": criteria.query, "matches": found}
     if not found:
         return context

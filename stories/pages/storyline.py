@@ -10,6 +10,8 @@ from stories.reading import outlets, redirects, storylines, timeline
 from stories.reading.selection import select
 
 PAGE_SIZE = 40
+# How far back the coverage by outlet goes unless all of it is asked for.
+MOST_COVERED = 5_000
 
 
 @require_safe
@@ -23,6 +25,7 @@ def page(request: HttpRequest, pk: int) -> HttpResponse:
     chapter = {str(each.number): each for each in chapters}.get(request.GET.get("chapter", ""))
     events = Paginator(storylines.events(storyline, newest_first, chapter), PAGE_SIZE)
     summary = storylines.summary(storyline)
+    most = None if request.GET.get("coverage") == "all" else MOST_COVERED
     context = {
         "storyline": storyline,
         "correcting": correcting,
@@ -31,7 +34,7 @@ def page(request: HttpRequest, pk: int) -> HttpResponse:
         "turning_points": storylines.turning_points(storyline, summary),
         "chapters": chapters,
         "chapter": chapter,
-        "coverage": outlets.coverage(storyline) if storyline.event_count > 1 else None,
+        "coverage": outlets.coverage(storyline, most) if storyline.event_count > 1 else None,
         "timeline": timeline.build(select(storyline=pk)),
         "newest_first": newest_first,
         "page": events.get_page(request.GET.get("page")),

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 from django.db import connection
-from django.db.models import Aggregate, Expression, QuerySet, TextField
+from django.db.models import Aggregate, BigIntegerField, Expression, Func, QuerySet, TextField
 from django.db.models.expressions import RawSQL
 from django.db.models.functions import Cast
 from numpy.typing import NDArray
@@ -19,6 +19,17 @@ class _Joined(Aggregate):
 
     def as_postgresql(self, compiler: Any, connection: Any) -> Any:
         return self.as_sql(compiler, connection, template="STRING_AGG(%(expressions)s, ',')")
+
+
+class Timestamp(Func):
+    """A moment as whole seconds since 1970."""
+
+    template = "CAST(STRFTIME('%%%%s', %(expressions)s) AS integer)"
+    output_field = BigIntegerField()
+
+    def as_postgresql(self, compiler: Any, connection: Any) -> Any:
+        template = "FLOOR(EXTRACT(EPOCH FROM %(expressions)s))::bigint"
+        return self.as_sql(compiler, connection, template=template)
 
 
 def columns(rows: QuerySet[Any], *fields: str | Expression) -> list[Integers]:

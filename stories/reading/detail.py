@@ -1,18 +1,23 @@
 """Thins a timeline to what can be read. Plain functions: no database here."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import datetime
 from typing import NamedTuple
 
+import numpy as np
 
-class Point(NamedTuple):
-    id: int
-    storyline: int
-    started: datetime
-    articles: int
-    is_turning_point: bool = False
+from stories.reading.bulk import Integers
+
+
+class Points(NamedTuple):
+    """An entry in each array for each event."""
+
+    events: Integers
+    timestamps: Integers
+    articles: Integers
+    # 1 for a turning point, else 0.
+    turning: Integers
 
 
 @dataclass(frozen=True)
@@ -24,19 +29,17 @@ class Arc:
     direct: bool
 
 
-def thinned(points: Sequence[Point], most: int) -> list[Point]:
+def thinned(points: Points, most: int) -> list[int]:
     """Turning points, the biggest event of each equal span of time, then the biggest others."""
-    if len(points) <= most:
-        return list(points)
-    start = min(point.started for point in points)
-    span = (max(point.started for point in points) - start).total_seconds() + 1
-    by_size = sorted(points, key=lambda point: (-point.articles, point.started, point.id))
-    turning = [point for point in by_size if point.is_turning_point][: most // 2]
-    spans = most - len(turning)
-    biggest: dict[int, Point] = {}
-    for point in by_size:
-        biggest.setdefault(int((point.started - start).total_seconds() / span * spans), point)
-    return list(dict.fromkeys([*turning, *biggest.values(), *by_size]))[:most]
+    if len(points.events) <= most:
+        return list(points.events.tolist())
+    by_size = np.lexsort((points.events, points.timestamps, -points.articles))
+    turning = by_size[points.turning[by_size] > 0][: most // 2]
+    elapsed = points.timestamps[by_size] - points.timestamps.min()
+    spans = elapsed * (most - len(turning)) // (elapsed.max() + 1)
+    biggest = by_size[np.sort(np.unique(spans, return_index=True)[1])]
+    wanted = points.events[np.concatenate([turning, biggest, by_size[:most]])]
+    return list(dict.fromkeys(wanted.tolist()))[:most]
 
 
 def arcs(shown: Iterable[int], links: Iterable[tuple[int, int]]) -> list[Arc]:

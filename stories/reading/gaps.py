@@ -15,6 +15,7 @@ from stories.search.words import fold
 WINDOW = timedelta(hours=24)
 _HALF_LIFE = timedelta(hours=6)
 _FEWEST_OUTLETS = 2
+_LOOKS_BACK = (timedelta(days=4), timedelta(days=40), None)
 _MOST = 40
 
 
@@ -61,8 +62,15 @@ def rising(ours: Source, candidates: QuerySet[DuplicateGroup], day: date) -> lis
 def _our_latest(
     ours: Source, shown: list[DuplicateGroup], until: datetime
 ) -> dict[int | None, datetime]:
-    theirs = DuplicateGroup.objects.filter(storyline__in={event.storyline_id for event in shown})
-    reports = Membership.objects.filter(
-        group__in=theirs, article__source=ours, article__published__lte=until
-    )
-    return dict(reports.values_list("group__storyline").annotate(Max("article__published")))
+    """Looks at recent days first, which settles most long storylines."""
+    latest: dict[int | None, datetime] = {}
+    for reach in _LOOKS_BACK:
+        unsettled = {event.storyline_id for event in shown} - latest.keys()
+        theirs = DuplicateGroup.objects.filter(storyline__in=unsettled, started__lte=until)
+        reports = Membership.objects.filter(article__source=ours, article__published__lte=until)
+        if reach:
+            theirs = theirs.filter(ended__gte=until - reach)
+            reports = reports.filter(article__published__gte=until - reach)
+        by_storyline = reports.filter(group__in=theirs).values_list("group__storyline")
+        latest.update(by_storyline.annotate(Max("article__published")))
+    return latest

@@ -1,21 +1,19 @@
 """The articles that pass a search and its filters, as arrays that are quick to count."""
 
 from dataclasses import dataclass
-from datetime import UTC, date, datetime, timedelta
+from datetime import date, timedelta
 from functools import cached_property
 
 import numpy as np
-from django.utils import timezone
 
 from stories.models import Membership
 from stories.reading import bulk
 from stories.reading.bulk import Integers
-from stories.reading.periods import FORTNIGHT, Period
+from stories.reading.periods import FORTNIGHT, Period, day_of
 from stories.search.matching import matching_records
 from stories.search.query import Query
 from stories.search.storage import Records
 
-_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 # Reading a run of rows costs this many times less than looking each one up.
 _SCAN_ADVANTAGE = 3
 
@@ -39,6 +37,8 @@ class Matches:
     timestamps: Integers
     outlets: Integers
     events: Integers
+    # The days whose articles were left out because there were too many.
+    left_out: Period | None = None
 
     def __len__(self) -> int:
         return len(self.articles)
@@ -50,36 +50,48 @@ class Matches:
 
     def period(self, first: date | None, last: date | None) -> Period:
         """The days asked for, or else those of the matches, and then a fortnight at least."""
-        oldest, newest = (
-            timezone.localdate(_EPOCH + timedelta(seconds=int(at)))
-            for at in self.timestamps[[0, -1]]
-        )
+        oldest, newest = map(day_of, self.timestamps[[0, -1]])
         fortnight = Period.of_day(last or newest).shifted(1 - FORTNIGHT.days).first
         return Period.between(first or min(oldest, fortnight), last or newest)
 
 
-def find(criteria: Criteria) -> Matches:
-    """Leaves out articles that are in no event yet. Raises `QueryError` for a refused search."""
+def find(criteria: Criteria, most: int | None = None) -> Matches:
+    """Leaves out articles that are in no event yet. Raises `QueryError` for a refused search.
+
+    With `most`, it goes back no further than the day on which that many are reached.
+    """
     found = _filtered(matching_records(criteria.query), criteria)
-    return _in_order(found, _events_of(found["article"], criteria.category))
-
-
-def _in_order(found: Records, events: Integers) -> Matches:
+    left_out = _days_beyond(found["published"], most) if most else None
+    if left_out:
+        found = found.compress(found["published"] >= left_out.end.timestamp())
+    events = _events_of(found["article"], criteria.category)
     kept = np.flatnonzero(events >= 0)
     order = kept[np.lexsort((found["article"][kept], found["published"][kept]))]
-    ordered = found.take(order)
-    return Matches(ordered["article"], ordered["published"], ordered["outlet"], events[order])
+    articles, timestamps, outlets = (
+        found[key][order] for key in ("article", "published", "outlet")
+    )
+    return Matches(articles, timestamps, outlets, events[order], left_out)
+
+
+def _days_beyond(timestamps: Integers, most: int) -> Period | None:
+    if len(timestamps) <= most:
+        return None
+    oldest, reached = day_of(timestamps.min()), day_of(np.partition(timestamps, -most)[-most])
+    return Period.between(oldest, reached - timedelta(days=1)) if oldest < reached else None
 
 
 def _filtered(found: Records, criteria: Criteria) -> Records:
+    passes = np.ones(len(found), np.bool_)
     if criteria.outlet is not None:
-        found = found[found["outlet"] == criteria.outlet]
-    if criteria.language:
-        found = found[found["language"] == criteria.language.encode()]
+        passes &= found["outlet"] == criteria.outlet
     if criteria.first:
-        found = found[found["published"] >= Period.of_day(criteria.first).start.timestamp()]
+        passes &= found["published"] >= int(Period.of_day(criteria.first).start.timestamp())
     if criteria.last:
-        found = found[found["published"] < Period.of_day(criteria.last).end.timestamp()]
+        passes &= found["published"] < int(Period.of_day(criteria.last).end.timestamp())
+    found = found if passes.all() else found.compress(passes)
+    # Text is the slowest to compare, so it goes last.
+    if criteria.language:
+        found = found.compress(found["language"] == criteria.language.encode())
     return found
 
 

@@ -1,15 +1,16 @@
 """Which outlets covered something, and which did not."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import date, timedelta
 
+import numpy as np
 from django.db.models import Count, QuerySet
-from django.utils import timezone
 
 from crawl.models import OutletRedirect, Source
 from stories.models import DuplicateGroup, Membership, Storyline
-from stories.reading.periods import Period
+from stories.reading import bulk
+from stories.reading.periods import Period, day_of
 from stories.reading.volume import Scale
 
 _PEERS = 40
@@ -75,22 +76,38 @@ class Coverage:
     shares: list[Share]
     # The tallest bar of any outlet, so that all are drawn to one scale.
     peak: int
+    # The earlier events are left out.
+    is_partial: bool
 
 
-def coverage(storyline: Storyline) -> Coverage | None:
-    """Each outlet's articles over a storyline's days, the busiest outlet first."""
-    members = Membership.objects.filter(group__storyline=storyline)
-    rows = list(members.values_list("article__source", "article__published"))
-    if not rows:
+def coverage(storyline: Storyline, most: int | None = None) -> Coverage | None:
+    """Each outlet's articles over a storyline's days, the busiest outlet first.
+
+    With `most`, it goes back no further than the day on which that many are reached.
+    """
+    events = storyline.events.all()
+    since = _day_reaching(events, most) if most and storyline.article_count > most else None
+    if since:
+        events = events.filter(started__gte=Period.of_day(since).start)
+    members = Membership.objects.filter(group__in=events)
+    sources, times = bulk.columns(members, "article__source", bulk.Timestamp("article__published"))
+    if not times.size:
         return None
-    times = defaultdict(list)
-    for outlet, published in rows:
-        times[outlet].append(published.timestamp())
-    moments = [published for _, published in rows]
-    scale = Scale(Period.between(*map(timezone.localdate, (min(moments), max(moments)))))
+    scale = Scale(Period.between(day_of(times.min()), day_of(times.max())))
     shares = [
-        Share(outlet, len(times[outlet.pk]), scale.counts(times[outlet.pk]))
-        for outlet in listed().filter(pk__in=times)
+        Share(outlet, len(own := times[sources == outlet.pk]), scale.counts(own))
+        for outlet in listed().filter(pk__in=np.unique(sources).tolist())
     ]
     shares.sort(key=lambda share: -share.articles)
-    return Coverage(scale, shares, max(max(share.volume) for share in shares))
+    return Coverage(scale, shares, max(max(share.volume) for share in shares), bool(since))
+
+
+def _day_reaching(events: QuerySet[DuplicateGroup], articles: int) -> date | None:
+    """The day since which the events have so many articles, unless it is their first."""
+    newest = events.order_by("-started")[:articles]
+    starts, sizes = bulk.columns(newest, bulk.Timestamp("started"), "article_count")
+    latest = np.sort(np.repeat(starts, sizes))[-articles:]
+    if not latest.size:
+        return None
+    day = day_of(latest[0])
+    return day if events.filter(started__lt=Period.of_day(day).start).exists() else None

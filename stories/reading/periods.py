@@ -1,7 +1,8 @@
 """Days in the configured time zone, and where the newest news is."""
 
 from dataclasses import dataclass
-from datetime import date, datetime, time, timedelta
+from datetime import UTC, date, datetime, time, timedelta
+from typing import SupportsInt
 
 from django.db.models import QuerySet
 from django.utils import timezone
@@ -10,8 +11,17 @@ from stories.models import DuplicateGroup
 
 # Requested days are kept within these, far enough from the calendar's ends to do sums with.
 _EARLIEST, _LATEST = date(1000, 1, 1), date(9000, 1, 1)
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 FORTNIGHT = timedelta(days=14)
-_ENOUGH_EVENTS = 30
+ENOUGH_EVENTS = 30
+
+
+def moment_of(timestamp: SupportsInt) -> datetime:
+    return _EPOCH + timedelta(seconds=int(timestamp))
+
+
+def day_of(timestamp: SupportsInt) -> date:
+    return timezone.localdate(moment_of(timestamp))
 
 
 def _bounded_day(ordinal: int) -> date:
@@ -65,12 +75,12 @@ def newest_period(events: QuerySet[DuplicateGroup], until: date | None = None) -
     """The last fortnight with news, or longer where news is sparse."""
     starts = events.order_by("-started").values_list("started", flat=True)
     end = Period.of_day(until or timezone.localdate()).end
-    days = [timezone.localdate(at) for at in starts.filter(started__lt=end)[:_ENOUGH_EVENTS]]
+    days = [timezone.localdate(at) for at in starts.filter(started__lt=end)[:ENOUGH_EVENTS]]
     if until:
         days.insert(0, Period.of_day(until).last)
     elif not days:
         days = [timezone.localdate(starts.last())]
-    elif len(days) == _ENOUGH_EVENTS and days[0] - days[1] > FORTNIGHT > days[1] - days[-1]:
+    elif len(days) == ENOUGH_EVENTS and days[0] - days[1] > FORTNIGHT > days[1] - days[-1]:
         # One event long after the end of a busy archive has a wrong date.
         del days[0]
     last = days[0]

@@ -1,12 +1,12 @@
 """Turns the timeline's filters into the events that pass them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from django.db.models import Max, Min, QuerySet
+from django.db.models import Max, QuerySet
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
@@ -14,11 +14,11 @@ from stories.models import DuplicateGroup
 from stories.reading import bulk, matches
 from stories.reading.bulk import Integers
 from stories.reading.events import in_category
-from stories.reading.periods import Period, newest_period
+from stories.reading.periods import ENOUGH_EVENTS, FORTNIGHT, Period, newest_period
 from stories.search.query import parse
 
 # Beyond this, reading all of a period's events is quicker than looking up those that match.
-_MANY = 10_000
+_MANY = 3_000
 
 
 class Sizes(NamedTuple):
@@ -62,21 +62,59 @@ def select(
     """
     events = in_category(category)
     if q.strip() or outlet or language:
-        query = parse(q) if q.strip() else None
-        # No article is older than its event, so those before the period can't matter.
-        since = first and min(first, last or first)
-        found = matches.find(matches.Criteria(query, outlet, language, first=since))
-        if first and last and len(found.distinct_events) > _MANY and storyline is None:
-            period = Period.between(first, last)
-            return Selection(period, period.select(events), found.distinct_events)
-        events = events.filter(pk__in=bulk.as_one_parameter(found.distinct_events))
+        criteria = matches.Criteria(parse(q) if q.strip() else None, outlet, language)
+        if storyline is None and (quick := _from_nearby_articles(events, criteria, first, last)):
+            return quick
+        events = _among(events, matches.find(criteria).distinct_events)
     if storyline is not None:
         events = events.filter(storyline__pk=storyline)
-        span = events.aggregate(first=Min("started"), last=Max("started"))
-        if span["first"] and not (first or last):
-            first, last = timezone.localdate(span["first"]), timezone.localdate(span["last"])
+        starts = events.order_by("started").values_list("started", flat=True)
+        if not (first or last) and (start := starts.first()):
+            first, last = timezone.localdate(start), timezone.localdate(starts.last())
     if first is None:
         period = newest_period(events, until=last)
     else:
         period = Period.between(first, last or max(first, newest_period(events).last))
     return Selection(period, period.select(events))
+
+
+def _from_nearby_articles(
+    events: QuerySet[DuplicateGroup],
+    criteria: matches.Criteria,
+    first: date | None,
+    last: date | None,
+) -> Selection | None:
+    """Spares looking up a whole archive's matches. None if the period may lie further back."""
+    if first and last:
+        period = Period.between(first, last)
+        return _narrowed(events, period, _passing(events, criteria, period))
+    since = first or newest_period(events, until=last).first - FORTNIGHT
+    around = Period.between(since, last or max(since, timezone.localdate()))
+    passing = _passing(events, criteria, around)
+    recent = _among(around.select(events), passing)
+    if recent[:ENOUGH_EVENTS].count() < ENOUGH_EVENTS:
+        return None
+    period = newest_period(recent, until=last)
+    if first:
+        period = Period.between(first, max(first, period.last))
+    return _narrowed(events, period, passing) if period.first >= around.first else None
+
+
+def _passing(
+    events: QuerySet[DuplicateGroup], criteria: matches.Criteria, period: Period
+) -> Integers:
+    """Ids that include those of the period's events with a matching article."""
+    # An event's articles lie between its start and its end.
+    end = period.select(events).aggregate(end=Max("ended", default=period.start))["end"]
+    within = replace(criteria, first=period.first, last=timezone.localdate(end))
+    return matches.find(within).distinct_events
+
+
+def _narrowed(events: QuerySet[DuplicateGroup], period: Period, passing: Integers) -> Selection:
+    if len(passing) > _MANY:
+        return Selection(period, period.select(events), passing)
+    return Selection(period, period.select(_among(events, passing)))
+
+
+def _among(events: QuerySet[DuplicateGroup], ids: Integers) -> QuerySet[DuplicateGroup]:
+    return events.filter(pk__in=bulk.as_one_parameter(ids))

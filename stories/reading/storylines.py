@@ -1,14 +1,15 @@
 """A storyline, as someone catching up on it reads it."""
 
-from collections import defaultdict
 from dataclasses import dataclass
 from datetime import datetime
 
+import numpy as np
 from django.db.models import QuerySet
 
 from stories.models import DuplicateGroup, Membership, Storyline
-from stories.reading import excerpts
+from stories.reading import bulk, excerpts
 from stories.reading.events import listed, memberships, with_leads
+from stories.reading.periods import moment_of
 
 # Sentences, each with the article that it comes from.
 Summary = list[tuple[str, Membership]]
@@ -76,27 +77,23 @@ class Chapter:
 def chapters(storyline: Storyline) -> list[Chapter]:
     if not storyline.chapters:
         return []
-    rows = storyline.events.order_by("started").values_list("chapter", "started", "article_count")
-    members = defaultdict(list)
-    for chapter, started, articles in rows:
-        members[chapter].append((started, articles))
+    numbers, starts, sizes = bulk.columns(
+        storyline.events.all(), "chapter", bulk.Timestamp("started"), "article_count"
+    )
+    stretches = _stretches(storyline, starts)
     found = []
     for at, title in enumerate(storyline.chapters):
-        if own := members[at]:
-            volume = [0] * _STRETCHES
-            for started, articles in own:
-                volume[_stretch(storyline, started)] += articles
-            found.append(
-                Chapter(at + 1, title, own[0][0], own[-1][0], len(own), sum(volume), volume)
-            )
+        if (own := np.flatnonzero(numbers == at)).size:
+            volume = np.bincount(stretches[own], sizes[own], _STRETCHES).astype(int).tolist()
+            first, last = moment_of(starts[own].min()), moment_of(starts[own].max())
+            found.append(Chapter(at + 1, title, first, last, len(own), sum(volume), volume))
     return found
 
 
-def _stretch(storyline: Storyline, moment: datetime) -> int:
-    span = (storyline.ended - storyline.started).total_seconds() + 1
-    at = int((moment - storyline.started).total_seconds() / span * _STRETCHES)
+def _stretches(storyline: Storyline, timestamps: bulk.Integers) -> bulk.Integers:
+    first, last = int(storyline.started.timestamp()), int(storyline.ended.timestamp())
     # An event may have joined since the storyline's span was worked out.
-    return min(max(at, 0), _STRETCHES - 1)
+    return np.clip((timestamps - first) * _STRETCHES // (last - first + 1), 0, _STRETCHES - 1)
 
 
 def chapter_of(event: DuplicateGroup) -> tuple[int, str] | None:

@@ -1,17 +1,18 @@
 """The timeline's content, which the page and the API share."""
 
-from collections import defaultdict
 from dataclasses import dataclass
 from datetime import date, datetime
 
 import numpy as np
+from django.db.models import IntegerField
+from django.db.models.functions import Cast
 from django.urls import reverse
 from django.utils import timezone
 
 from crawl.feeds import outages
 from stories.models import ChainLink, DuplicateGroup, Storyline
 from stories.reading import bulk, detail, storylines
-from stories.reading.detail import Arc, Point
+from stories.reading.detail import Arc, Points
 from stories.reading.events import listed
 from stories.reading.selection import Selection, Sizes
 
@@ -81,7 +82,7 @@ def build(selection: Selection) -> Timeline:
     threaded = np.count_nonzero(np.bincount(sizes.storylines)[1:])
     total = Tally(int(threaded), len(sizes.events), int(sizes.articles.sum()))
     strands = _biggest_storylines(sizes)
-    bars = _bars(_chosen(sizes, strands))
+    bars = _bars(_chosen(selection, strands))
     hidden = Tally(
         total.storylines - len({bar.storyline for bar in bars} - {None}),
         total.events - len(bars),
@@ -109,24 +110,33 @@ def _biggest_storylines(sizes: Sizes) -> list[Strand]:
     ]
 
 
-def _chosen(sizes: Sizes, strands: list[Strand]) -> list[int]:
+def _chosen(selection: Selection, strands: list[Strand]) -> list[int]:
+    sizes = selection.sizes
     total = len(sizes.events)
     if total <= MOST_EVENTS and all(strand.events <= MOST_OF_A_STORYLINE for strand in strands):
         return list(sizes.events.tolist())
     in_strand = np.isin(sizes.storylines, [strand.id for strand in strands])
-    theirs = DuplicateGroup.objects.filter(pk__in=bulk.as_one_parameter(sizes.events[in_strand]))
-    points = defaultdict(list)
-    fields = ("pk", "storyline", "started", "article_count", "is_turning_point")
-    for row in theirs.order_by("storyline").values_list(*fields):
-        points[row[1]].append(Point(*row))
-    others = total - sum(map(len, points.values()))
+    points = _points(selection, strands)
+    others = total - sum(len(strand.events) for strand in points)
     room = MOST_EVENTS - min(others, MOST_OTHERS)
     chosen: list[int] = []
     # The smallest go first, so that the bigger ones get the room that they leave.
-    for done, strand in enumerate(sorted(points.values(), key=len)):
+    for done, strand in enumerate(sorted(points, key=lambda strand: len(strand.events))):
         share = min((room - len(chosen)) // (len(points) - done), MOST_OF_A_STORYLINE)
-        chosen += [point.id for point in detail.thinned(strand, share)]
+        chosen += detail.thinned(strand, share)
     return [*chosen, *sizes.events[~in_strand][: MOST_EVENTS - len(chosen)].tolist()]
+
+
+def _points(selection: Selection, strands: list[Strand]) -> list[Points]:
+    """The selected events of each storyline."""
+    ids = sorted(strand.id for strand in strands)
+    owners, *found = bulk.columns(
+        selection.period.select(DuplicateGroup.objects.filter(storyline__in=ids)),
+        *("storyline", "pk", bulk.Timestamp("started"), "article_count"),
+        Cast("is_turning_point", IntegerField()),
+    )
+    owners[~np.isin(found[0], selection.sizes.events)] = 0
+    return [Points(*(column[owners == pk] for column in found)) for pk in ids]
 
 
 def _bars(ids: list[int]) -> list[Bar]:

@@ -1,11 +1,12 @@
 from datetime import timedelta
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from stories.reading import detail, keywords, timeline
-from stories.reading.detail import Arc, Point
+from stories.reading.detail import Arc, Points
 from stories.reading.selection import select
 from stories.search import index
 from tests.pages.factories import NOW, chain, event, saga
@@ -97,8 +98,8 @@ def test_period_keywords_prefer_the_distinctive_and_merge_short_forms(db):
 
 
 def test_thinning_keeps_a_small_turning_point():
-    points = [Point(n, 1, NOW + timedelta(hours=n), 9 - 8 * (n == 7), n == 7) for n in range(20)]
-    assert points[7] in detail.thinned(points, 4)
+    points = Points(*np.array([(n, n * 3600, 9 - 8 * (n == 7), n == 7) for n in range(20)]).T)
+    assert 7 in detail.thinned(points, 4)
 
 
 def test_arcs_bridge_hidden_events():
@@ -109,10 +110,10 @@ def test_arcs_bridge_hidden_events():
 @settings(derandomize=True)
 @given(st.lists(st.tuples(st.integers(0, 99), st.integers(1, 9)), min_size=1), st.integers(1, 9))
 def test_thinning_fills_its_room_and_keeps_the_biggest(rows, most):
-    points = [Point(n, 1, NOW + timedelta(hours=at), size) for n, (at, size) in enumerate(rows)]
+    points = Points(*np.array([(n, at * 3600, size, 0) for n, (at, size) in enumerate(rows)]).T)
     kept = detail.thinned(points, most)
-    assert len(set(kept)) == min(most, len(points))
-    assert max(point.articles for point in kept) == max(size for _, size in rows)
+    assert len(set(kept)) == min(most, len(rows))
+    assert points.articles[kept].max() == max(size for _, size in rows)
 
 
 def test_an_arc_through_hidden_events_names_what_its_ends_share(read):

@@ -20,6 +20,8 @@ class Segment:
         self.stored = codec.records(reader)
 
     def records(self, query: Query | None) -> storage.Records:
+        if query is None and not self.reader.has_deletions():
+            return self.stored
         hits = self.hits(query) if query else np.ones(len(self.stored), np.bool_)
         hits[list(self.reader.deleted_docs_set)] = False
         return self.stored.compress(hits)
