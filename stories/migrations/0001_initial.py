@@ -565,6 +565,7 @@ class Migration(migrations.Migration):
                 (
                     "group",
                     models.ForeignKey(
+                        db_index=False,
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="memberships",
                         to="stories.duplicategroup",
@@ -1022,6 +1023,7 @@ class Migration(migrations.Migration):
             model_name="duplicategroup",
             name="storyline",
             field=models.ForeignKey(
+                db_index=False,
                 null=True,
                 on_delete=django.db.models.deletion.PROTECT,
                 related_name="events",
@@ -1171,6 +1173,14 @@ class Migration(migrations.Migration):
                 models.F("structure"), models.F("name"), name="one_site_a_name"
             ),
         ),
+        migrations.AddIndex(
+            model_name="membership",
+            index=models.Index(fields=["article", "group"], name="event_of_article"),
+        ),
+        migrations.AddIndex(
+            model_name="membership",
+            index=models.Index(fields=["group", "article"], name="articles_of_event"),
+        ),
         migrations.AddConstraint(
             model_name="membership",
             constraint=models.CheckConstraint(
@@ -1214,7 +1224,31 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="duplicategroup",
             index=models.Index(
-                fields=["started", "storyline", "article_count", "category"], name="event_sizes"
+                fields=[
+                    "started",
+                    "storyline",
+                    "article_count",
+                    "source_count",
+                    "category",
+                    "ended",
+                ],
+                name="event_sizes",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="duplicategroup",
+            index=models.Index(
+                fields=[
+                    "storyline",
+                    "started",
+                    "article_count",
+                    "source_count",
+                    "category",
+                    "ended",
+                    "chapter",
+                    "is_turning_point",
+                ],
+                name="storyline_sizes",
             ),
         ),
         migrations.AddConstraint(

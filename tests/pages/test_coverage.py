@@ -1,5 +1,7 @@
 """Who covers what: rising storylines, absent outlets, coverage over time and our own gaps."""
 
+import pytest
+
 from datetime import date, timedelta
 
 from hypothesis import given, settings
@@ -82,3 +84,23 @@ def test_a_scale_counts_all_of_its_period_and_no_more(first, days):
     counts = Scale(period).counts([start - 1, start, end - 1, end])
     assert sum(counts) == 2
     assert counts[0] and counts[-1] and len(counts) <= MOST_BARS
+
+
+def test_a_long_storylines_coverage_starts_with_its_latest_days(get, monkeypatch):
+    monkeypatch.setattr("stories.pages.storyline.MOST_COVERED", 3)
+    path = chain(*(reported(f"dia {n}", "AB", NOW + n * DAY) for n in range(4))).get_absolute_url()
+
+    latest, whole = get(path), get(path, coverage="all")
+
+    assert [share.volume for share in latest.context["coverage"].shares] == [[1, 1]] * 2
+    assert [share.articles for share in whole.context["coverage"].shares] == [4, 4]
+    assert "?coverage=all" in latest.text
+    assert "earlier ones" not in whole.text
+
+
+@pytest.mark.parametrize("days", [2, 20, 200])
+def test_our_latest_on_a_storyline_is_found_however_old(get, settings, days):
+    settings.OUR_OUTLET = "Diário"
+    ours = [reported("ours", ["Diário"], NOW - ago * DAY) for ago in (300, days)]
+    chain(*ours, reported("fresh", "AB"))
+    assert [gap.our_latest for gap in get("/gaps/").context["gaps"]] == [ours[1].ended]

@@ -1,6 +1,7 @@
 from datetime import timedelta
 
 from crawl.models import Source
+from stories.pages import profiles
 from stories.search import index
 from tests.pages.factories import NOW, event, saga
 
@@ -36,3 +37,16 @@ def test_an_outlet_has_only_its_own_articles(get, read):
     assert "3 articles in 3 events" in read(path)
     assert "Jornal 0 5 articles Jornal 1 3 articles" in read("/outlets/")
     get("/outlets/999/", 404)
+
+
+def test_a_busy_outlet_starts_with_its_latest_whole_days_and_offers_the_rest(read, monkeypatch):
+    monkeypatch.setattr(profiles, "MOST_ARTICLES", 3)
+    saga("Ponte", 6, step=timedelta(hours=12))
+    index.update()
+    path = f"/outlets/{Source.objects.get().pk}/"
+
+    assert "4 articles in 4 events" in read(path)
+    assert "covers those since July 21, 2025. Include the earlier ones" in read(path)
+    whole = read(path, **{"from": "2025-07-20"})
+    assert "6 articles in 6 events" in whole
+    assert "earlier ones" not in whole

@@ -9,7 +9,7 @@ from stories.reading import detail, keywords, timeline
 from stories.reading.detail import Arc, Points
 from stories.reading.selection import select
 from stories.search import index
-from tests.pages.factories import NOW, chain, event, saga
+from tests.pages.factories import NOW, article, chain, event, saga
 
 API = "/api/v1/timeline"
 
@@ -122,3 +122,22 @@ def test_an_arc_through_hidden_events_names_what_its_ends_share(read):
     )
     chain(first, event(), last)
     assert "leaves out. In common: Ponte Título" in read(f"/timeline/links/{first.pk}/{last.pk}/")
+
+
+@pytest.mark.parametrize("many", [0, 1000])
+def test_an_event_passes_by_an_article_from_after_the_period(get, monkeypatch, many):
+    monkeypatch.setattr("stories.reading.selection._MANY", many)
+    late = article("Ponte", published=NOW + timedelta(days=2))
+    event("Obras", articles=[article("Obras"), late])
+    event("Golo")
+    index.update()
+    assert headlines(get, q="ponte", **{"from": "2025-07-20", "to": "2025-07-20"}) == ["Obras"]
+
+
+@pytest.mark.parametrize(("days_ago", "first"), [(0, "07-07"), (20, "06-17"), (90, "04-08")])
+def test_a_keyword_has_the_last_fortnight_with_its_own_news(get, days_ago, first):
+    saga("Ponte", 30, NOW - timedelta(days_ago), timedelta(minutes=1))
+    saga("Golo", 30, step=timedelta(minutes=1))
+    index.update()
+    data = get(API, q="ponte").json()
+    assert (data["first"], data["total"]["events"]) == (f"2025-{first}", 30)
