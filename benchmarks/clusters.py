@@ -115,7 +115,7 @@ def _kill(database: psycopg.Connection[Any], clusters: dict[str, Running], victi
 
 def main() -> None:
     options = Options(__doc__, split=False)
-    options.add_argument("--articles", type=int, default=15_000)
+    options.add_argument("--articles", type=int, default=10_000)
     arguments = options.read(["pt-stream"])
     with new_installation() as on_sqlite, _server() as url:
         file = on_sqlite.write(arguments.sets[0].rows[: arguments.articles])
