@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from dedup.arrays import distinct
 from dedup.keywords.candidates import is_credit
 from dedup.terms.record import TOKEN, Text
 from dedup.text import cleaning, languages
@@ -40,7 +41,7 @@ class _Seen:
     def __init__(self, tokens: bytes) -> None:
         words = np.frombuffer(tokens, dtype=TOKEN)
         keys = words["key"].astype(np.uint64)
-        self.words = set(np.unique(keys).tolist())
+        self.words = set(distinct(words["key"].astype(np.int64)).tolist())
         self._pairs = np.sort(keys[:-1] << np.uint64(32) | keys[1:])
 
     def pair(self, first: Word, second: Word) -> bool:

@@ -15,7 +15,7 @@ from stories.reading.matches import Criteria
 from stories.search.query import QueryError, parse, quoted
 
 # How far back a page goes unless it is given a first day.
-MOST_ARTICLES = 10_000
+MOST_ARTICLES = 15_000
 
 
 @require_safe

@@ -1,4 +1,6 @@
-from django.core.paginator import Paginator
+from typing import Any
+
+from django.core.paginator import Page, Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
@@ -6,7 +8,7 @@ from django.views.decorators.http import require_safe
 from stories.desk.corrections.tools import tools_for
 from stories.pages.responses import moved
 from stories.policy import allow_chart
-from stories.reading import outlets, redirects, storylines, timeline
+from stories.reading import events, outlets, redirects, storylines, timeline
 from stories.reading.selection import select
 
 PAGE_SIZE = 40
@@ -23,7 +25,10 @@ def page(request: HttpRequest, pk: int) -> HttpResponse:
     newest_first = request.GET.get("order") == "newest"
     chapters = storylines.chapters(storyline)
     chapter = {str(each.number): each for each in chapters}.get(request.GET.get("chapter", ""))
-    events = Paginator(storylines.events(storyline, newest_first, chapter), PAGE_SIZE)
+    ids = storylines.events(storyline, newest_first, chapter).values_list("pk", flat=True)
+    part: Page[Any] = Paginator(ids, PAGE_SIZE).get_page(request.GET.get("page"))
+    # Skipped by id alone, so that a late page joins no more rows than the first.
+    part.object_list = events.in_order(events.with_leads(), part)
     summary = storylines.summary(storyline)
     most = None if request.GET.get("coverage") == "all" else MOST_COVERED
     context = {
@@ -37,6 +42,6 @@ def page(request: HttpRequest, pk: int) -> HttpResponse:
         "coverage": outlets.coverage(storyline, most) if storyline.event_count > 1 else None,
         "timeline": timeline.build(select(storyline=pk)),
         "newest_first": newest_first,
-        "page": events.get_page(request.GET.get("page")),
+        "page": part,
     }
     return allow_chart(render(request, "stories/storyline.html", context))

@@ -21,5 +21,5 @@ def membership(article: Article) -> Membership | None:
 def nearest_matches(article: Article, query: Query) -> QuerySet[Membership]:
     """The other articles that match, the nearest in time first."""
     distance = Abs(F("article__terms__hour") - article.published.timestamp() / 3600)
-    others = results.matching(query).exclude(article=article)
+    others = results.matching_near(query, article.published).exclude(article=article)
     return others.select_related("article__source").order_by(distance, "pk")

@@ -49,6 +49,8 @@ def as_one_parameter(ids: Integers) -> RawSQL:
 
 def looked_up(wanted: Integers, keys: Integers, values: Integers) -> Integers:
     """The value of each wanted id, or -1 where it is not among the keys."""
-    table = np.full(max(wanted.max(initial=0), keys.max(initial=0)) + 1, -1, np.int64)
-    table[keys] = values
-    return table[wanted]
+    if not keys.size:
+        return np.full_like(wanted, -1)
+    order = np.argsort(keys, kind="stable")
+    nearest = order[np.searchsorted(keys[order], wanted).clip(max=len(keys) - 1)]
+    return np.where(keys[nearest] == wanted, values[nearest], -1)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 
 from django.conf import settings
-from django.db.models import Max, QuerySet
+from django.db.models import Max, Q, QuerySet
 
 from crawl.models import Source
 from stories.models import DuplicateGroup, Membership
@@ -67,10 +67,12 @@ def _our_latest(
     for reach in _LOOKS_BACK:
         unsettled = {event.storyline_id for event in shown} - latest.keys()
         theirs = DuplicateGroup.objects.filter(storyline__in=unsettled, started__lte=until)
-        reports = Membership.objects.filter(article__source=ours, article__published__lte=until)
+        # In the aggregate, so that the database never starts from all of our articles.
+        is_ours = Q(article__source=ours, article__published__lte=until)
         if reach:
             theirs = theirs.filter(ended__gte=until - reach)
-            reports = reports.filter(article__published__gte=until - reach)
-        by_storyline = reports.filter(group__in=theirs).values_list("group__storyline")
-        latest.update(by_storyline.annotate(Max("article__published")))
+            is_ours &= Q(article__published__gte=until - reach)
+        reports = Membership.objects.filter(group__in=theirs).values_list("group__storyline")
+        rows = reports.annotate(at=Max("article__published", filter=is_ours))
+        latest |= {storyline: at for storyline, at in rows if at}
     return latest

@@ -99,12 +99,9 @@ def _events_of(articles: Integers, category: str) -> Integers:
     """The event of each article, or -1 where it has none in the category."""
     if not articles.size:
         return articles
-    lowest, highest = int(articles.min()), int(articles.max())
-    members = Membership.objects.all()
-    if highest - lowest < _SCAN_ADVANTAGE * len(articles):
-        members = members.filter(article__gte=lowest, article__lte=highest)
-    else:
-        members = members.filter(article__in=bulk.as_one_parameter(articles))
+    members = Membership.objects.filter(pk__gte=int(articles.min()), pk__lte=int(articles.max()))
+    if members[_SCAN_ADVANTAGE * len(articles) :].exists():
+        members = Membership.objects.filter(article__in=bulk.as_one_parameter(articles))
     if category:
         members = members.filter(group__category=category)
     return bulk.looked_up(articles, *bulk.columns(members, "article", "group"))

@@ -1,6 +1,7 @@
 """Search results: folded by event, or every mention."""
 
 from dataclasses import dataclass
+from datetime import datetime
 
 import numpy as np
 from django.db.models import QuerySet
@@ -11,6 +12,8 @@ from stories.reading import bulk, events
 from stories.reading.matches import Matches
 from stories.search.matching import matching_records
 from stories.search.query import Query
+
+MOST_NEAR = 1000
 
 
 @dataclass
@@ -23,6 +26,14 @@ class Result:
 
 def matching(query: Query) -> QuerySet[Membership]:
     ids = matching_records(query)["article"]
+    return Membership.objects.filter(article__in=bulk.as_one_parameter(ids))
+
+
+def matching_near(query: Query, moment: datetime) -> QuerySet[Membership]:
+    """The matches nearest in time, in no order."""
+    found = matching_records(query)
+    by_distance = np.argsort(abs(found["published"] - moment.timestamp()), kind="stable")
+    ids = found["article"][by_distance[:MOST_NEAR]]
     return Membership.objects.filter(article__in=bulk.as_one_parameter(ids))
 
 

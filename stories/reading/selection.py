@@ -9,6 +9,7 @@ import numpy as np
 from django.db.models import Max, QuerySet
 from django.db.models.functions import Coalesce
 from django.utils import timezone
+from numpy.typing import NDArray
 
 from stories.models import DuplicateGroup
 from stories.reading import bulk, matches
@@ -37,13 +38,18 @@ class Selection:
     # The only ones of those that pass, where they are too many to name in a query.
     only: Integers | None = None
 
+    def passes(self, ids: Integers) -> NDArray[np.bool_]:
+        """For each of some of `events`."""
+        if self.only is None:
+            return np.ones(len(ids), np.bool_)
+        return np.isin(ids, self.only, kind="table")
+
     @cached_property
     def sizes(self) -> Sizes:
         """Read once, since a month has tens of thousands of events."""
         found = Sizes(*bulk.columns(self.events, "pk", Coalesce("storyline", 0), "article_count"))
-        order = np.lexsort((found.events, -found.articles))
-        if self.only is not None:
-            order = order[np.isin(found.events[order], self.only)]
+        kept = np.flatnonzero(self.passes(found.events))
+        order = kept[np.lexsort((found.events[kept], -found.articles[kept]))]
         return Sizes(*(column[order] for column in found))
 
 

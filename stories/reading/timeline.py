@@ -115,7 +115,7 @@ def _chosen(selection: Selection, strands: list[Strand]) -> list[int]:
     total = len(sizes.events)
     if total <= MOST_EVENTS and all(strand.events <= MOST_OF_A_STORYLINE for strand in strands):
         return list(sizes.events.tolist())
-    in_strand = np.isin(sizes.storylines, [strand.id for strand in strands])
+    in_strand = np.isin(sizes.storylines, [strand.id for strand in strands], kind="table")
     points = _points(selection, strands)
     others = total - sum(len(strand.events) for strand in points)
     room = MOST_EVENTS - min(others, MOST_OTHERS)
@@ -131,11 +131,11 @@ def _points(selection: Selection, strands: list[Strand]) -> list[Points]:
     """The selected events of each storyline."""
     ids = sorted(strand.id for strand in strands)
     owners, *found = bulk.columns(
-        selection.period.select(DuplicateGroup.objects.filter(storyline__in=ids)),
+        selection.events.filter(storyline__in=ids),
         *("storyline", "pk", bulk.Timestamp("started"), "article_count"),
         Cast("is_turning_point", IntegerField()),
     )
-    owners[~np.isin(found[0], selection.sizes.events)] = 0
+    owners[~selection.passes(found[0])] = 0
     return [Points(*(column[owners == pk] for column in found)) for pk in ids]
 
 

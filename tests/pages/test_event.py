@@ -76,6 +76,18 @@ def test_what_is_new_links_to_its_article(get, read, sequel):
     assert "What is new" not in read(event().get_absolute_url())
 
 
+@pytest.mark.parametrize(("remembered", "names"), [(1, ["Inês Calheiros"]), (2, [])])
+def test_only_the_latest_articles_are_remembered(get, sequel, monkeypatch, remembered, names):
+    monkeypatch.setattr("stories.analysis.novelty._ARTICLES_REMEMBERED", remembered)
+    _, second, news = sequel
+    lull = event("Obras continuam", NOW + 2 * HOUR)
+    again = event(articles=[article("Obras continuam", news, published=NOW + 3 * HOUR)])
+    chain(second, lull, again)
+    read_terms()
+    found = get(again.get_absolute_url()).context["novelty"]
+    assert [text for text, _ in found.names] == names
+
+
 @pytest.mark.parametrize(("limit", "hidden"), [(70, "prometeu"), (135, "inverno")])
 def test_what_is_new_stops_where_the_excerpt_does(read, sequel, settings, limit, hidden):
     settings.EXCERPT_CHARACTERS = limit

@@ -46,7 +46,7 @@ def test_a_busy_outlet_starts_with_its_latest_whole_days_and_offers_the_rest(rea
     path = f"/outlets/{Source.objects.get().pk}/"
 
     assert "4 articles in 4 events" in read(path)
-    assert "covers those since July 21, 2025. Include the earlier ones" in read(path)
+    assert "covers those since 21 Jul 2025. Include the earlier ones" in read(path)
     whole = read(path, **{"from": "2025-07-20"})
     assert "6 articles in 6 events" in whole
     assert "earlier ones" not in whole

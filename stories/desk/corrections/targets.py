@@ -25,7 +25,8 @@ def other_events(event: DuplicateGroup, ticked: list[int], text: str) -> list[Du
         found = _alike(articles.values_list("pk", flat=True))
     elif not (found := _pasted(text)):
         distance = Abs(F("article__terms__hour") - event.started.timestamp() / 3600)
-        matches = results.matching(parse(text)).values_list("group").annotate(hours=Min(distance))
+        near = results.matching_near(parse(text), event.started)
+        matches = near.values_list("group").annotate(hours=Min(distance))
         found = [pk for pk, _ in matches.order_by("hours", "group")[: _MOST + 1]]
     return events.in_order(events.with_leads(), [pk for pk in found if pk != event.pk][:_MOST])
 

@@ -17,14 +17,14 @@ class Segment:
         self.reader = reader
         self.languages = languages
         self.deadline = deadline
-        self.stored = codec.records(reader)
+        self.size = reader.doc_count_all()
 
     def records(self, query: Query | None) -> storage.Records:
         if query is None and not self.reader.has_deletions():
-            return self.stored
-        hits = self.hits(query) if query else np.ones(len(self.stored), np.bool_)
+            return codec.records(self.reader)
+        hits = self.hits(query) if query else np.ones(self.size, np.bool_)
         hits[list(self.reader.deleted_docs_set)] = False
-        return self.stored.compress(hits)
+        return codec.records(self.reader).compress(hits) if hits.any() else storage.NO_RECORDS
 
     def hits(self, query: Query) -> NDArray[np.bool_]:
         """For each document, whether it matches."""
@@ -35,7 +35,7 @@ class Segment:
                 return np.asarray(np.any([self.hits(part) for part in parts], axis=0))
             case Not(part):
                 return ~self.hits(part)
-        hits = np.zeros(len(self.stored), np.bool_)
+        hits = np.zeros(self.size, np.bool_)
         hits[self._starts(query) >> 32] = True
         return hits
 
