@@ -1,8 +1,11 @@
 """How matching articles spread over time, outlets and storylines."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
+from django.db.models.functions import Coalesce
 
 from crawl.models import Source
 from stories.models import DuplicateGroup, Storyline
@@ -30,12 +33,23 @@ class Lane:
 
 def by_storyline(matches: Matches, scale: Scale) -> list[Lane]:
     """The storylines of several events that have most of the matches."""
-    threaded = DuplicateGroup.objects.filter(
-        pk__in=bulk.as_one_parameter(matches.distinct_events), storyline__event_count__gt=1
+    events = DuplicateGroup.objects.filter(pk__in=bulk.as_one_parameter(matches.distinct_events))
+    storylines = bulk.looked_up(
+        matches.events, *bulk.columns(events, "pk", Coalesce("storyline", 0))
     )
-    storylines = bulk.looked_up(matches.events, *bulk.columns(threaded, "pk", "storyline"))
-    ids, counts = np.unique(storylines[storylines >= 0], return_counts=True)
-    biggest = ids[np.argsort(-counts, kind="stable")[:_MOST_STORYLINES]].tolist()
-    found = Storyline.objects.only("name", "headline").in_bulk(biggest)
-    times = {pk: matches.timestamps[storylines == pk] for pk in biggest if pk in found}
-    return [Lane(found[pk], len(own), scale.counts(own)) for pk, own in times.items()]
+    ids, counts = np.unique(storylines, return_counts=True)
+    times = {
+        storyline: matches.timestamps[storylines == storyline.pk]
+        for storyline in islice(
+            _threaded(ids[np.argsort(-counts, kind="stable")]), _MOST_STORYLINES
+        )
+    }
+    return [Lane(storyline, len(own), scale.counts(own)) for storyline, own in times.items()]
+
+
+def _threaded(ids: bulk.Integers) -> Iterator[Storyline]:
+    """In order, and read in growing batches, since the first few are nearly always enough."""
+    threaded = Storyline.objects.filter(event_count__gt=1).only("name", "headline")
+    for batch in np.split(ids, [30, 900]):
+        found = {one.pk: one for one in threaded.filter(pk__in=bulk.as_one_parameter(batch))}
+        yield from (found[pk] for pk in batch.tolist() if pk in found)

@@ -1,9 +1,8 @@
 """Who covers what: rising storylines, absent outlets, coverage over time and our own gaps."""
 
-import pytest
-
 from datetime import date, timedelta
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 

@@ -12,6 +12,7 @@ from tests.pages.factories import NOW, article, event, read_terms
 def test_an_article_is_compared_with_the_nearest_matches_only(get, monkeypatch):
     monkeypatch.setattr("stories.reading.results.MOST_NEAR", 3)
     leads = [event("Ponte", NOW + timedelta(hours=at)).lead_id for at in (0, 9, -2, 1, -8)]
+    read_terms()
     index.update()
     found = get(f"/articles/{leads[0]}/", q="ponte").context["page"]
     assert [member.pk for member in found] == [leads[3], leads[2]]
