@@ -1,8 +1,6 @@
 """How matching articles spread over time, outlets and storylines."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
 
 import numpy as np
 from django.db.models.functions import Coalesce
@@ -34,22 +32,16 @@ class Lane:
 def by_storyline(matches: Matches, scale: Scale) -> list[Lane]:
     """The storylines of several events that have most of the matches."""
     events = DuplicateGroup.objects.filter(pk__in=bulk.as_one_parameter(matches.distinct_events))
-    storylines = bulk.looked_up(
-        matches.events, *bulk.columns(events, "pk", Coalesce("storyline", 0))
-    )
+    keys, owners = bulk.columns(events, "pk", Coalesce("storyline", 0))
+    storylines = bulk.looked_up(matches.events, keys, owners)
     ids, counts = np.unique(storylines, return_counts=True)
-    times = {
-        storyline: matches.timestamps[storylines == storyline.pk]
-        for storyline in islice(
-            _threaded(ids[np.argsort(-counts, kind="stable")]), _MOST_STORYLINES
-        )
-    }
-    return [Lane(storyline, len(own), scale.counts(own)) for storyline, own in times.items()]
-
-
-def _threaded(ids: bulk.Integers) -> Iterator[Storyline]:
-    """In order, and read in growing batches, since the first few are nearly always enough."""
-    threaded = Storyline.objects.filter(event_count__gt=1).only("name", "headline")
-    for batch in np.split(ids, [30, 900]):
-        found = {one.pk: one for one in threaded.filter(pk__in=bulk.as_one_parameter(batch))}
-        yield from (found[pk] for pk in batch.tolist() if pk in found)
+    ranked = ids[np.argsort(-counts, kind="stable")]
+    # Those with two matching events are sure to qualify, so none after enough of them is read.
+    known, sizes = np.unique(owners[owners > 0], return_counts=True)
+    sure = np.cumsum(np.isin(ranked, known[sizes > 1]))
+    ranked = ranked[: np.searchsorted(sure, _MOST_STORYLINES) + 1]
+    threaded = Storyline.objects.filter(pk__in=bulk.as_one_parameter(ranked), event_count__gt=1)
+    biggest = ranked[np.isin(ranked, bulk.columns(threaded, "pk")[0])][:_MOST_STORYLINES].tolist()
+    found = Storyline.objects.only("name", "headline").in_bulk(biggest)
+    times = {pk: matches.timestamps[storylines == pk] for pk in biggest if pk in found}
+    return [Lane(found[pk], len(own), scale.counts(own)) for pk, own in times.items()]
