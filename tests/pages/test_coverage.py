@@ -103,3 +103,8 @@ def test_our_latest_on_a_storyline_is_found_however_old(get, settings, days):
     ours = [reported("ours", ["Diário"], NOW - ago * DAY) for ago in (300, days)]
     chain(*ours, reported("fresh", "AB"))
     assert [gap.our_latest for gap in get("/gaps/").context["gaps"]] == [ours[1].ended]
+
+
+def test_an_axis_across_years_names_them(read):
+    storyline = chain(reported("um", "A", NOW - 400 * DAY), reported("dois", "A"))
+    assert "Coverage by outlet 15 Jun 2024" in read(storyline.get_absolute_url())
