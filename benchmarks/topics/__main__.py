@@ -16,6 +16,7 @@ from benchmarks.harness.options import Options
 from benchmarks.harness.tables import print_table
 from benchmarks.topics import plot, web
 from benchmarks.topics.baselines import Baselines
+from dedup.text import vectors
 
 SUBJECTS = {
     "tuning": ["IT", "Music", "Religion", "Chemistry", "Physics"],
@@ -72,6 +73,7 @@ def main() -> None:
     options.add_argument("--plot", type=Path, metavar="PNG", help="needs Chromium on PATH")
     arguments = options.read(["web-wikispeedia"])
     os.environ["NEWSBROWSER_FETCH_ALLOW"] = "127.0.0.1"
+    vectors.fetch("en")
     wiki, pages = web.load(arguments.sets[0].folder), arguments.pages
     baselines = Baselines(wiki)
 

@@ -13,7 +13,8 @@ from crawl.addresses import site_name
 from crawl.models import Crawl, Lead
 from crawl.spider import links, ranking, traps
 from crawl.spider.survey import Survey
-from crawl.spider.terms import Floats, Terms, Text, words_of
+from crawl.spider.terms import Floats, Terms, Text
+from crawl.spider.wording import Wording
 
 MAX_LEADS = 10_000
 # What each further request to one host costs in priority, where it has to wait for the last.
@@ -29,12 +30,11 @@ class _Entry(NamedTuple):
     host: str
     shape: str
     section: str
-    wording: ranking.Wording
+    wording: Wording
 
     @classmethod
     def of(cls, lead: Lead) -> Self:
-        said = words_of(Text(f"{lead.anchor} {links.file_name(lead.url)}", lead.lang))
-        wording = ranking.Wording.of(list({word.key: word for word in said}.values()))
+        wording = Wording.of(Text(f"{lead.anchor} {links.file_name(lead.url)}", lead.lang))
         url = lead.url
         return cls(
             lead, site_name(url), host_of(url), traps.shape_of(url), traps.section_of(url), wording

@@ -3,50 +3,37 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from statistics import fmean
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
-from scipy.sparse import csr_array, diags_array
+from scipy.sparse import csr_array, diags_array, hstack
 from scipy.sparse.linalg import lsqr
 
 from crawl.spider.classifier import Classifier
-from crawl.spider.terms import Bags, Floats, Terms, look_up, telling, terms_of
-from dedup.text.words import RARITY_STEPS, Word
-
-# Addresses, hashed.
-Addresses = NDArray[np.int64]
+from crawl.spider.terms import Addresses, Bags, Floats, look_up
+from crawl.spider.wording import Wording
+from dedup.text.vectors import DIMENSIONS
 
 # The weights of the evidence in `priorities`.
-WORDING = 1.0
-RARITY = 0.2
-SUPPORT = 0.8
-DOUBT = 1.3
-HARVEST = 5.0
+WORDING = 0.4
+RARITY = 0.1
+MEANING = 3.0
+SUPPORT = 0.7
+DOUBT = 0.7
+HARVEST = 8.0
 SECTION = 2.0
+# What a wording's traits and meaning weigh in the ridge, beside the pages that link there.
+RIDGE_TRAITS = 0.9
+RIDGE_MEANING = 0.6
 # What every address is granted before any page links to it.
 PRIOR_SUPPORT = 0.05
 PRIOR_DOUBT = 0.5
 PRIOR_VOTES = 0.3
-# The root of the ridge's penalty.
+# The root of the ridge's penalty, and how closely it is solved.
 DAMPING = 1.5
+TOLERANCE = 1e-3
 # A section counts as if it had this many pages of the crawl's mean relevance too.
 PRIOR_PAGES = 2
-# That of one word in 100,000.
-USUAL_RARITY = 100
-
-
-class Wording(NamedTuple):
-    """What a link's text and address say of the page behind it."""
-
-    terms: Terms
-    # In powers of ten above the usual. Common words name general pages, which all subjects cite.
-    rarity: float
-
-    @classmethod
-    def of(cls, words: list[Word]) -> Self:
-        rarity = fmean([word.rarity for word in telling(words)] or [USUAL_RARITY])
-        return cls(terms_of(words), (rarity - USUAL_RARITY) / RARITY_STEPS)
 
 
 class Graph(NamedTuple):
@@ -57,6 +44,9 @@ class Graph(NamedTuple):
     relevance: Floats
     # The part of a site that each is in.
     sections: Sequence[str]
+    titles: Sequence[Wording]
+    # That of the topic, among word vectors.
+    direction: Floats
 
 
 def priorities(
@@ -74,12 +64,14 @@ def priorities(
     votes = _votes(leads, graph)
     support, doubt = votes @ graph.relevance, votes @ (1 - graph.relevance)
     bags = Bags([wording.terms for wording in wordings])
+    meanings = _meanings(wordings)
     ranked: Floats = (
         WORDING * bags.means(classifier.odds_of(bags.keys))
         + RARITY * np.array([wording.rarity for wording in wordings])
+        + MEANING * (meanings @ graph.direction)
         + SUPPORT * np.log(support + PRIOR_SUPPORT)
         - DOUBT * np.log(doubt + PRIOR_DOUBT)
-        + HARVEST * _harvest(votes, graph)
+        + HARVEST * _harvest(votes, wordings, meanings, graph)
         + SECTION * _section_relevance(sections, graph)
     )
     return ranked
@@ -105,18 +97,33 @@ def _votes(ends: Addresses, graph: Graph) -> csr_array:
     return csr_array((1 / np.sqrt(degrees[parents]), (order[places], parents)), shape)
 
 
-def _harvest(votes: csr_array, graph: Graph) -> Floats:
-    """The relevance, above the mean, that ridge regression predicts from who links to an address.
+def _harvest(
+    votes: csr_array, wordings: Sequence[Wording], meanings: Floats, graph: Graph
+) -> Floats:
+    """The relevance, above the mean, that ridge regression predicts from parents and wording.
 
-    It is fitted to the pages seen, and so finds the lists and indexes whose own text says little.
+    It is fitted to the pages seen, whose titles stand for links to them. So it finds the lists and
+    indexes whose own text says little, and learns how pages on the topic are named.
     """
-
-    def features(rows: csr_array) -> csr_array:
-        return diags_array(1 / np.sqrt(rows.sum(axis=1) + PRIOR_VOTES)) @ rows.sqrt()
-
     if not len(graph.pages):
-        return np.zeros(votes.shape[0])
-    seen = features(_votes(graph.pages, graph))
-    trust = lsqr(seen, graph.relevance - graph.relevance.mean(), damp=DAMPING)[0]
-    predicted: Floats = features(votes) @ trust
+        return np.zeros(len(wordings))
+    known = np.unique(Bags([title.traits for title in graph.titles]).keys)
+
+    def features(parents: csr_array, said: Sequence[Wording]) -> csr_array:
+        bags = Bags([wording.traits for wording in said])
+        found, columns = look_up(known, bags.keys)
+        shape = (len(said), len(known))
+        traits = csr_array((bags.weights[found], (bags.rows[found], columns)), shape)
+        scaled = diags_array(1 / np.sqrt(parents.sum(axis=1) + PRIOR_VOTES)) @ parents.sqrt()
+        return hstack([scaled, RIDGE_TRAITS * traits], format="csr")
+
+    titles = csr_array(RIDGE_MEANING * _meanings(graph.titles))
+    seen = hstack([titles, features(_votes(graph.pages, graph), graph.titles)], format="csr")
+    fitted = lsqr(seen, graph.relevance - graph.relevance.mean(), damp=DAMPING, atol=TOLERANCE)[0]
+    direction, trust = np.split(fitted, [DIMENSIONS])
+    predicted: Floats = RIDGE_MEANING * (meanings @ direction) + features(votes, wordings) @ trust
     return predicted
+
+
+def _meanings(wordings: Sequence[Wording]) -> Floats:
+    return np.array([wording.meaning for wording in wordings], np.float64).reshape(-1, DIMENSIONS)

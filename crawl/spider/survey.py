@@ -7,12 +7,15 @@ from typing import NamedTuple
 import numpy as np
 from django.db import connection, transaction
 from django.db.models import Q
+from django.db.models.functions import Left
 
 from crawl.models import Crawl, Page
-from crawl.spider import classifier, lessons
-from crawl.spider.ranking import Addresses, Graph
-from crawl.spider.terms import Terms, Text, terms_of, words_of
+from crawl.spider import classifier, lessons, likeness
+from crawl.spider.ranking import Graph
+from crawl.spider.terms import Addresses, Terms, Text, terms_of, words_of
 from crawl.spider.traps import section_of
+from crawl.spider.wording import OPENING_CHARACTERS, Wording, fetch_vectors, opening_of
+from dedup.text.vectors import Vector
 
 # The crawler learns from all examples, but only from this many of its latest pages.
 STUDIED_PAGES = 2000
@@ -27,6 +30,9 @@ class _Seen(NamedTuple):
     terms: Terms
     links: Addresses
     section: str
+    site: str
+    title: Wording
+    opening: Vector
     verdict: bool | None
 
 
@@ -35,17 +41,20 @@ class Survey:
 
     def __init__(self, crawl: Crawl, given: lessons.Lessons) -> None:
         self._crawl = crawl
+        self._texts_for = [*given.examples_for, *self._judged(verdict=True)]
+        self._texts_against = [*given.examples_against, *self._judged(verdict=False)]
+        if crawl.is_running:
+            fetch_vectors(text.lang for text in self._texts_for)
+
         self._seen: dict[int, _Seen] = {}
         originals = crawl.pages.filter(copy_of=None)
         latest = originals.order_by("-pk").values("pk")[:STUDIED_PAGES]
-        studied = originals.filter(Q(pk__in=latest) | Q(verdict__isnull=False))
-        for page in studied.only("key", "url", "terms", "link_keys", "verdict", "crawl").order_by(
-            "pk"
-        ):
+        studied = originals.filter(Q(pk__in=latest) | Q(verdict__isnull=False)).order_by("pk")
+        light = studied.defer("text", "links", "sketch")
+        for page in light.annotate(start=Left("text", OPENING_CHARACTERS)):
+            page.text = page.start
             self.add(page)
 
-        self._texts_for = [*given.examples_for, *self._judged(verdict=True)]
-        self._texts_against = [*given.examples_against, *self._judged(verdict=False)]
         lessons_given = [(text, 1.0) for text in given.examples_for]
         lessons_given += [(text, -1.0) for text in given.examples_against]
         missing = lessons.ENOUGH_AGAINST - len(self._texts_against)
@@ -54,6 +63,7 @@ class Survey:
             stand_ins = lessons.stand_ins(given, lang)
             lessons_given += [(text, -missing / len(stand_ins)) for text in stand_ins]
         self._given = [(terms_of(words_of(text)), label) for text, label in lessons_given]
+        self._given_openings = [opening_of(text) for text, _ in lessons_given]
         self.learn()
 
     @property
@@ -64,9 +74,14 @@ class Survey:
         return len(self._seen)
 
     def add(self, page: Page) -> None:
-        links = np.frombuffer(page.link_keys, "<i8")
         self._seen[page.key] = _Seen(
-            Terms.unpack(page.terms), links, section_of(page.url), page.verdict
+            Terms.unpack(page.terms),
+            np.frombuffer(page.link_keys, "<i8"),
+            section_of(page.url),
+            page.site,
+            Wording.of(Text(page.title, page.lang)),
+            opening_of(Text(f"{page.title}\n{page.text}", page.lang)),
+            page.verdict,
         )
 
     def learn(self) -> None:
@@ -76,11 +91,19 @@ class Survey:
         labels = np.append(own, [label for _, label in self._given])
         self.classifier, scores = classifier.learn(texts, labels)
         self._scores = scores[: len(seen)] if self.is_taught else np.full(len(seen), -1.0)
+        links = [page.links for page in seen]
+        alike, direction = likeness.learn(
+            [page.opening for page in seen] + self._given_openings,
+            links + [np.empty(0, np.int64)] * len(self._given),
+            labels,
+        )
         self.graph = Graph(
             np.array(list(self._seen), np.int64),
-            [page.links for page in seen],
-            np.where(own, own > 0, classifier.relevance(self._scores)),
+            links,
+            likeness.relevance(self._scores, alike[: len(seen)], [page.site for page in seen], own),
             [page.section for page in seen],
+            [page.title for page in seen],
+            direction,
         )
 
     def hubs(self, count: int) -> list[int]:

@@ -13,6 +13,8 @@ from dedup.text.words import Tag, Word
 
 Keys = NDArray[np.uint32]
 Floats = NDArray[np.float64]
+# Addresses, hashed.
+Addresses = NDArray[np.int64]
 Indices = NDArray[np.intp]
 
 # A long text has shown its subject by then.

@@ -20,6 +20,10 @@ PACKAGES = {
     "es": ("es_core_news_md", "d9326356f53a8dc9c140d7475989ccf737dc1e66748ad22fe51ea8f64fa26037"),
     "ja": ("ja_core_news_md", "fdf8232b7991d367446799277bac44a3f808228ec9087e81196c78b975f1ac90"),
 }
+# The small English pipeline has no word vectors.
+WITH_VECTORS = PACKAGES | {
+    "en": ("en_core_web_md", "7f17980c348cfb26040533a7f94aa228740375c5645256b1861a52a546f14a6c")
+}
 
 
 class DownloadError(Exception):
@@ -43,9 +47,11 @@ def find(lang: str) -> Path | None:
 
 def fetch(lang: str) -> Path:
     """Like `find`, but downloads the pipeline if it isn't there."""
-    if found := find(lang):
-        return found
-    name, checksum = PACKAGES[lang]
+    return find(lang) or download(*PACKAGES[lang])
+
+
+def download(name: str, checksum: str) -> Path:
+    """The folder of a pipeline in the cache, where it is put once."""
     target = cache_dir() / f"{name}-{RELEASE}"
     try:
         target.parent.mkdir(parents=True, exist_ok=True)

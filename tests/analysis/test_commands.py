@@ -130,6 +130,7 @@ def test_home_news_is_not_guessed_to_be_foreign():
 def fetched(monkeypatch):
     langs = []
     monkeypatch.setattr(downloads, "fetch", langs.append)
+    monkeypatch.setattr("dedup.text.vectors.fetch", lambda lang: langs.append(f"{lang} vectors"))
     return langs
 
 
@@ -138,7 +139,7 @@ def fetched(monkeypatch):
 )
 def test_fetch_models_gets_what_is_asked_for(arguments, langs, fetched):
     command("fetch_models", *arguments)
-    assert fetched == langs
+    assert fetched == [got for lang in langs for got in (lang, f"{lang} vectors")]
 
 
 @pytest.mark.parametrize("wrong", ["de", "", "../x", "pt,en"])

@@ -4,6 +4,8 @@ import pytest
 from crawl.spider import classifier, ranking, traps
 from crawl.spider.copies import Originals, sketch_of
 from crawl.spider.terms import Text, words_of
+from crawl.spider.wording import Wording
+from dedup.text.vectors import DIMENSIONS
 from tests.topics.texts import prose, terms
 
 
@@ -37,15 +39,17 @@ def test_a_stored_classifier_scores_the_same():
     assert restored.scores(texts) == pytest.approx(original.scores(texts), abs=1e-5)
 
 
-def priorities(anchors, pages):
+def priorities(anchors, pages, titles=()):
     """`pages` gives each page's relevance and links. The leads are 100, 101 and so on."""
     graph = ranking.Graph(
         np.array(list(pages)),
         [np.array(links, np.int64) for _, links in pages.values()],
         np.array([relevance for relevance, _ in pages.values()], float),
         [""] * len(pages),
+        [Wording.of(Text(title, "pt")) for title in titles or [""] * len(pages)],
+        np.zeros(DIMENSIONS),
     )
-    wordings = [ranking.Wording.of(words_of(Text(anchor, "pt"))) for anchor in anchors]
+    wordings = [Wording.of(Text(anchor, "pt")) for anchor in anchors]
     leads = 100 + np.arange(len(anchors))
     return ranking.priorities(leads, wordings, [""] * len(leads), graph, taught())
 
@@ -62,6 +66,14 @@ def test_the_anchor_counts():
     bees, taxes = priorities(["colmeia", "imposto"], {1: (0.5, [100, 101])})
 
     assert bees > taxes
+
+
+def test_a_link_named_like_the_pages_on_topic_comes_first():
+    pages = {1: (0.5, [100, 101]), 2: (1, []), 3: (0, [])}
+
+    alike, other = priorities(["Hepatite", "Lisboa"], pages, ["", "Meningite", "Porto"])
+
+    assert alike > other
 
 
 def test_an_index_is_known_by_its_other_links():

@@ -3,11 +3,11 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
 
-from dedup.text import downloads
+from dedup.text import downloads, vectors
 
 
 class Command(BaseCommand):
-    help = "Gets spaCy's pipelines from conda-forge, unless they are already there."
+    help = "Gets spaCy's pipelines and word vectors from conda-forge, unless they are there."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument(
@@ -25,5 +25,6 @@ class Command(BaseCommand):
         for lang in wanted or downloads.PACKAGES:
             try:
                 self.stdout.write(f"{lang}: {downloads.fetch(lang)}")
+                vectors.fetch(lang)
             except downloads.DownloadError as error:
                 raise CommandError(error) from error

@@ -1,0 +1,73 @@
+"""What a few words, such as a link's text or a page's title, say of a page."""
+
+import logging
+import time
+from collections.abc import Iterable
+from statistics import fmean
+from typing import NamedTuple, Self
+
+from django.conf import settings
+
+from crawl.spider.terms import Terms, Text, telling, terms_of, words_of
+from dedup.text import downloads, vectors
+from dedup.text.words import RARITY_STEPS, Word, key_of
+
+logger = logging.getLogger(__name__)
+
+# That of one word in 100,000.
+USUAL_RARITY = 100
+# A page's first lines say what kind of thing it is about.
+OPENING_CHARACTERS = 320
+
+_RETRY_SECONDS = 3600
+_next_attempts: dict[str, float] = {}
+
+
+class Wording(NamedTuple):
+    terms: Terms
+    # In powers of ten above the usual. Common words name general pages, which all subjects cite.
+    rarity: float
+    traits: Terms
+    meaning: vectors.Vector
+
+    @classmethod
+    def of(cls, text: Text) -> Self:
+        words = list({word.key: word for word in words_of(text)}.values())
+        told = telling(words)
+        rarity = (
+            fmean([word.rarity for word in told] or [USUAL_RARITY]) - USUAL_RARITY
+        ) / RARITY_STEPS
+        traits = Terms.of([key_of(trait) for trait in _traits(words, rarity)])
+        return cls(terms_of(words), rarity, traits, vectors.meaning_of(told, text.lang))
+
+
+def opening_of(text: Text) -> vectors.Vector:
+    words = words_of(Text(text.body[:OPENING_CHARACTERS], text.lang))
+    return vectors.meaning_of(telling(words), text.lang)
+
+
+def fetch_vectors(langs: Iterable[str]) -> None:
+    """Never fails: without its word vectors, a language is ranked by the rest of the evidence."""
+    for lang in sorted(downloads.WITH_VECTORS.keys() & langs):
+        if settings.DOWNLOAD_MODELS and time.time() >= _next_attempts.get(lang, 0):
+            try:
+                vectors.fetch(lang)
+            except downloads.DownloadError as error:
+                logger.warning("%s. Crawling without word vectors.", error)
+                _next_attempts[lang] = time.time() + _RETRY_SECONDS
+
+
+def _traits(words: list[Word], rarity: float) -> list[str]:
+    """Words, endings and shape: pages of one kind tend to be named alike."""
+    if not words:
+        return []
+    shape = "".join("A" if word.capital else "0" if word.form.isdigit() else "a" for word in words)
+    return [
+        *(word.lower for word in words),
+        *(f"ending {word.lower[-3:]}" for word in words),
+        f"first {words[0].lower}",
+        f"last {words[-1].lower}",
+        f"close {words[-1].lower[-2:]}",
+        f"shape {shape}",
+        f"rarity {round(1.5 * rarity)}",
+    ]
