@@ -50,9 +50,9 @@ class Survey:
         originals = crawl.pages.filter(copy_of=None)
         latest = originals.order_by("-pk").values("pk")[:STUDIED_PAGES]
         studied = originals.filter(Q(pk__in=latest) | Q(verdict__isnull=False)).order_by("pk")
-        light = studied.defer("text", "links", "sketch")
-        for page in light.annotate(start=Left("text", OPENING_CHARACTERS)):
-            page.text = page.start
+        openings = dict(studied.values_list("key", Left("text", OPENING_CHARACTERS)))
+        for page in studied.defer("text", "links", "sketch"):
+            page.text = openings.get(page.key, "")
             self.add(page)
 
         lessons_given = [(text, 1.0) for text in given.examples_for]

@@ -1,8 +1,7 @@
 """The word vectors of spaCy's medium pipelines, in tables that load at once and without spaCy."""
 
-import json
 from collections.abc import Iterable
-from functools import cache, lru_cache
+from functools import lru_cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -22,27 +21,17 @@ def fetch(lang: str) -> Path:
     """A language's table, which is made from its pipeline if it isn't there."""
     target = _path(lang)
     if not target.exists():
-        save(lang, *_read(downloads.download(*downloads.WITH_VECTORS[lang]) / "vocab"))
+        _save(lang, *_read(downloads.download(*downloads.WITH_VECTORS[lang]) / "vocab"))
     return target
-
-
-def save(lang: str, rows: dict[str, int], vectors: Vector) -> None:
-    """`rows` gives each form's vector. Many forms share one."""
-    keys, places = np.array(sorted((key_of(form), row) for form, row in rows.items()), np.uint32).T
-    centred = vectors - vectors.mean(axis=0)
-    centred /= np.linalg.norm(centred, axis=1, keepdims=True)
-    with TemporaryDirectory(dir=downloads.cache_dir()) as scratch:
-        whole = Path(scratch) / "table.npz"
-        np.savez(whole, keys=keys, rows=places, vectors=centred)
-        whole.replace(_path(lang))
 
 
 def meaning_of(words: Iterable[Word], lang: str) -> Vector:
     """The direction of the words' mean. All zeros if none has a vector on this machine."""
-    if lang not in downloads.WITH_VECTORS or not (path := _path(lang)).exists():
-        return NOTHING
-    table = _table(path)
-    total = sum((table.vector_of(word.form) for word in words), NOTHING)
+    if lang not in _tables:
+        if lang not in downloads.WITH_VECTORS or not _path(lang).exists():
+            return NOTHING
+        _tables[lang] = _Table(_path(lang))
+    total = sum((_tables[lang].vector_of(word.form) for word in words), NOTHING)
     return total / np.linalg.norm(total) if total.any() else NOTHING
 
 
@@ -61,18 +50,27 @@ class _Table:
         return NOTHING
 
 
-_table = cache(_Table)
+_tables: dict[str, _Table] = {}
 
 
 def _path(lang: str) -> Path:
     return downloads.cache_dir() / f"vectors-{lang}-{downloads.RELEASE}.npz"
 
 
-def _read(vocab: Path) -> tuple[dict[str, int], Vector]:
-    from spacy.strings import hash_string
-    from spacy.vectors import Vectors
+def _read(folder: Path) -> tuple[dict[str, int], Vector]:
+    from spacy.vocab import Vocab
 
-    stored = Vectors().from_disk(vocab)
-    forms = json.loads((vocab / "strings.json").read_bytes())
-    rows = {form: stored.key2row.get(hash_string(form)) for form in forms}
-    return {form: row for form, row in rows.items() if row is not None}, stored.data
+    vocab = Vocab().from_disk(folder)
+    rows = {vocab.strings[key]: row for key, row in vocab.vectors.key2row.items()}
+    return rows, vocab.vectors.data
+
+
+def _save(lang: str, rows: dict[str, int], vectors: Vector) -> None:
+    """`rows` gives each form's vector. Many forms share one."""
+    keys, places = np.array(sorted((key_of(form), row) for form, row in rows.items()), np.uint32).T
+    centred = vectors - vectors.mean(axis=0)
+    centred /= np.linalg.norm(centred, axis=1, keepdims=True)
+    with TemporaryDirectory(dir=downloads.cache_dir()) as scratch:
+        whole = Path(scratch) / "table.npz"
+        np.savez(whole, keys=keys, rows=places, vectors=centred)
+        whole.replace(_path(lang))
