@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
-from scipy.sparse import csr_matrix, hstack
+from scipy.sparse import csc_matrix, csr_matrix, hstack
 
 from dedup.arrays import Array, Matrix, codes, distinct, totals, unit_rows, with_values
 from dedup.keywords.candidates import Keyword, unpack_keywords
@@ -22,6 +22,8 @@ _PRIOR_ARTICLES = 150
 _PRIOR_WORDS = 120
 _OPENING_TOKENS = 35
 _GRAM_CHARACTERS = 220
+# Enough to keep a window's grams apart, and few enough to share 64 bits with a row's number.
+_GRAM_KEYS = np.uint64(2**43 - 57)
 _IDEOGRAM = re.compile("[\u3400-\u9fff]")
 # A word this far into the body counts half.
 _HALF_WEIGHT_POSITION = 80
@@ -143,11 +145,12 @@ class Window:
 
 def presence(rows: Array, keys: Array, size: int) -> Matrix:
     """1 for each key that a row has."""
-    known, columns = np.unique(keys, return_inverse=True)
-    cells = distinct(rows << 32 | columns)
-    starts = np.searchsorted(cells, np.arange(size + 1) << 32)
+    # Sorting one number for both is several times as fast as ranking the keys.
+    cells = distinct(keys.astype(np.int64) * size + rows)
+    keys, rows = np.divmod(cells, max(size, 1))
+    starts = np.r_[0, np.flatnonzero(np.diff(keys)) + 1, len(cells)]
     ones = np.ones(len(cells), dtype=np.float32)
-    return csr_matrix((ones, cells & 0xFFFFFFFF, starts), (size, max(len(known), 1)))
+    return csc_matrix((ones, rows, starts), (size, len(starts) - 1)).tocsr()
 
 
 def weighted(present: Matrix) -> Matrix:
@@ -166,4 +169,4 @@ def character_grams(texts: list[str], length: int) -> Matrix:
     for offset in range(length):
         grams = grams * np.uint64(1_000_003) + characters[offset : offset + count]
     whole = rows[:count] == rows[length - 1 :]
-    return presence(rows[:count][whole], grams[whole], len(texts))
+    return presence(rows[:count][whole], grams[whole] % _GRAM_KEYS, len(texts))

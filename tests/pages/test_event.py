@@ -28,7 +28,7 @@ def test_reports_in_time_order_with_copies_folded(get):
     assert "3 articles, 2 distinct texts, 2 outlets" in text
     assert "Earliest seen: Agência, 20 Jul, 10:30" in text
     assert text.count("Opinion") == 1
-    assert "Report" not in text.replace("Report a mistake", "").replace("Report a mistake", "")
+    assert "Report" not in text.replace("Report a mistake", "")
     assert 'href="https://example.org/a"' in response.text
 
 
