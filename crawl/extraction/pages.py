@@ -41,16 +41,15 @@ class PageText:
 def parse_html(body: bytes | str, charset: str | None = None) -> HtmlElement | None:
     """`charset` is the one in the HTTP header. None means that this is not HTML."""
     import trafilatura
+
+    return trafilatura.load_html(body if isinstance(body, str) else decoded(body, charset))
+
+
+def decoded(body: bytes, charset: str | None) -> str:
+    """As a browser would."""
     from w3lib.encoding import html_to_unicode
 
-    if isinstance(body, str):
-        return trafilatura.load_html(body)
-    try:
-        # Other encodings are hardly ever valid UTF-8, whereas declarations are often wrong.
-        text = body.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        _, text = html_to_unicode(f"charset={charset or ''}", body, "cp1252")
-    return trafilatura.load_html(text)
+    return html_to_unicode(f"charset={charset or ''}", body)[1]
 
 
 def read_page(

@@ -7,9 +7,8 @@ from datetime import date, datetime
 from itertools import islice
 from threading import Lock
 
-from w3lib.encoding import html_to_unicode
-
 from crawl.extraction import Barrier, feed_addresses, parse_html, read_page
+from crawl.extraction.pages import decoded
 from crawl.http import Response
 from crawl.http.journeys import ROBOT_NAME
 from crawl.spider import links
@@ -67,7 +66,7 @@ def read(body: bytes, media_type: str, url: str = "", charset: str | None = None
     if body.lstrip().startswith(b"%PDF-") or media_type == "application/pdf":
         return _pdf(body)
     if media_type in _TEXT_TYPES:
-        return _plain(_decoded(body, charset))
+        return _plain(decoded(body, charset))
     if media_type in _HTML_TYPES or (not media_type and _DOCUMENT_TAG.search(body[:1000])):
         return _html(body, url, charset)
     raise UnreadableError(Failure.FORMAT)
@@ -109,13 +108,6 @@ def _plain(raw: str) -> Document:
     title = plain_line(text.partition("\n")[0])[:MAX_TITLE]
     rest = _WRAPPED_LINE.sub(" ", text.removeprefix(f"{title}\n").lstrip())
     return Document(title, rest, code_of("", text), links=links.in_text(text))
-
-
-def _decoded(body: bytes, charset: str | None) -> str:
-    try:
-        return body.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return html_to_unicode(f"charset={charset or ''}", body, "cp1252")[1]
 
 
 def _directives(values: list[str]) -> frozenset[str]:

@@ -60,7 +60,6 @@ def test_a_senseless_canonical_address_is_passed_over(address):
         ("cp1252", "", None),
         ("cp1252", '<meta charset="utf-8">', "iso-8859-1"),
         ("mac-roman", '<meta charset="macintosh">', None),
-        ("utf-8", '<meta charset="iso-8859-1">', "iso-8859-1"),
         ("utf-16", "", None),
         ("cp1252", '<meta charset="hex">', "nonsense"),
     ],
