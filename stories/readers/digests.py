@@ -8,7 +8,7 @@ import logging
 import smtplib
 import time
 from contextlib import suppress
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from datetime import date
 
 from django.conf import settings
@@ -79,8 +79,7 @@ def _section(search: SavedSearch, indexed_revision: int) -> Section:
         )
     except QueryError as error:
         return Section(search, search.covered, problem=str(error))
-    is_new = (search.covered < every.articles) & (every.articles <= until)
-    new = matches.Matches(*(getattr(every, column.name)[is_new] for column in fields(every)))
+    new = every.only((search.covered < every.articles) & (every.articles <= until))
     found = results.folded(new, "coverage", slice(MOST_EVENTS))
     return Section(search, until, len(new.distinct_events), found)
 

@@ -5,6 +5,7 @@ from datetime import date, timedelta
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from stories.models import Membership
 from stories.reading import bulk
@@ -47,6 +48,11 @@ class Matches:
     def distinct_events(self) -> Integers:
         ordered = np.sort(self.events)
         return ordered[np.diff(ordered, prepend=-1) > 0]
+
+    def only(self, kept: NDArray[np.bool_]) -> "Matches":
+        columns = self.articles, self.timestamps, self.outlets, self.events
+        articles, timestamps, outlets, events = (column[kept] for column in columns)
+        return Matches(articles, timestamps, outlets, events, self.left_out)
 
     def period(self, first: date | None, last: date | None) -> Period:
         """The days asked for, or else those of the matches, and then a fortnight at least."""
