@@ -16,7 +16,8 @@ from environ import Env
 _SQLITE = "django.db.backends.sqlite3"
 _POSTGRESQL = "django.db.backends.postgresql"
 _SQLITE_OPTIONS = {
-    "init_command": "PRAGMA journal_mode=WAL",
+    # With SQLite's cache of 2 MB, a batch reads and writes the same index pages over and over.
+    "init_command": "PRAGMA journal_mode=WAL; PRAGMA cache_size=-32000",
     "transaction_mode": "IMMEDIATE",
     "timeout": 30,
 }

@@ -10,6 +10,7 @@ def catch_up(run: analysis.Run) -> bool:
     with analysis.lock():
         if not analysis.run(run):
             return False
+        run.workers.close()
         run.begin("search index", index.pending())
 
         def advance(articles: int) -> None:

@@ -5,7 +5,7 @@ from contextlib import closing
 from functools import partial
 from pathlib import Path
 
-from django.db import connection, transaction
+from django.db import transaction
 from django.db.models import F
 from django.utils import translation
 
@@ -84,13 +84,6 @@ def finish(record: Import) -> None:
     Import.objects.filter(pk=record.pk, state=ImportState.STORING).update(state=ImportState.DONE)
 
 
-def _widen_cache() -> None:
-    """With SQLite's 2 MB, a batch writes the same index pages to disk over and over."""
-    if connection.vendor == "sqlite":
-        with connection.cursor() as cursor:
-            cursor.execute("PRAGMA cache_size = -24000")
-
-
 def _store_all(staging: Staging, name: str, report: Report) -> None:
     """Takes up a stopped import of the same rows, so that one undo covers both runs."""
     same = {"fingerprint": staging.fingerprint, "state": ImportState.STORING}
@@ -98,7 +91,6 @@ def _store_all(staging: Staging, name: str, report: Report) -> None:
     record.rows, record.repeated, record.rejected = staging.rows, report.repeated, report.rejected
     record.unchanged = record.refused = 0
     record.save()
-    _widen_cache()
     for batch in staging.batches():
         store_counted(batch, record)
     record.refresh_from_db()

@@ -11,10 +11,12 @@ from dedup.chains.threading import ENOUGH_EVENTS, HORIZON_DAYS, LONERS, LONGEST_
 from dedup.events.days import day_of
 from dedup.events.profiles import Gist
 from stories.analysis.rows import chunks
-from stories.models import Cue, EventTerms
+from stories.models import Cue, DuplicateGroup, EventTerms
 
 _WOKEN_STORYLINES = 200
 _EVENTS_OF_A_WOKEN_STORYLINE = 20
+# A cue of more events than this is always in the news, and would cost more with every year.
+_COMMON_CUE = 60
 
 
 class StoredEvent(NamedTuple):
@@ -49,16 +51,28 @@ def horizon_of(new: list[StoredEvent]) -> list[StoredEvent]:
 def _woken(
     new: list[StoredEvent], threaded: QuerySet[EventTerms], awake: set[int | None]
 ) -> list[StoredEvent]:
-    cues = {cue for event in new for cue in sought_cues(event.gist)}
+    cued = _cued(new)
     hits: Counter[int] = Counter()
     first_keys: dict[int, str] = {}
-    for chunk in chunks(cues):
-        matches = Cue.objects.filter(cue__in=chunk, event__gist__threaded=True)
-        for storyline, key in matches.values_list("event__storyline", "event__gist__key"):
-            if storyline not in awake:
-                hits[storyline] += 1
-                first_keys[storyline] = min(key, first_keys.get(storyline, key))
+    for chunk in chunks(cued):
+        places = DuplicateGroup.objects.filter(pk__in=chunk).values_list("pk", "storyline")
+        asleep = {event: storyline for event, storyline in places if storyline not in awake}
+        keys = EventTerms.objects.filter(pk__in=asleep, threaded=True).values_list("pk", "key")
+        for event, key in keys:
+            storyline = asleep[event]
+            hits[storyline] += cued[event]
+            first_keys[storyline] = min(key, first_keys.get(storyline, key))
     woken = sorted(hits, key=lambda pk: (-hits[pk], first_keys[pk]))[:_WOKEN_STORYLINES]
     place = Window(RowNumber(), partition_by=F("event__storyline"), order_by=["-articles", "key"])
     events = threaded.filter(event__storyline__in=woken).annotate(place=place)
-    return load(events.filter(place__lte=_EVENTS_OF_A_WOKEN_STORYLINE))
+    biggest = events.filter(place__lte=_EVENTS_OF_A_WOKEN_STORYLINE).values_list("pk", flat=True)
+    return load(EventTerms.objects.filter(pk__in=list(biggest)))
+
+
+def _cued(new: list[StoredEvent]) -> Counter[int]:
+    """How many of the new events' cues each stored event has."""
+    cues = {cue for event in new for cue in sought_cues(event.gist)}
+    stored = Cue.objects.values_list("cue", "event")
+    matches = [row for chunk in chunks(cues) for row in stored.filter(cue__in=chunk)]
+    uses = Counter(cue for cue, _ in matches)
+    return Counter(event for cue, event in matches if uses[cue] <= _COMMON_CUE)

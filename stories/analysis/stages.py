@@ -12,7 +12,6 @@ from stories.analysis import culprits, deaths, terms
 from stories.analysis.corrections.applying import apply_waiting
 from stories.analysis.runs import OutOfTimeError, Run, lock
 from stories.models import (
-    ArticleTerms,
     ChainLink,
     Correction,
     Cue,
@@ -73,7 +72,6 @@ def has_work() -> bool:
 def reset() -> None:
     """Makes the next run do everything again. Until then, the old groups stay on the site."""
     with lock(), transaction.atomic():
-        for model in (Cue, EventTerms, ChainLink, Cursor):
+        for model in (Cue, EventTerms, ChainLink):
             model.objects.all().delete()
-        # Otherwise terms of the current version would count as read.
-        ArticleTerms.objects.update(version="")
+        Cursor(pk=1, is_rebuilding=True).save()

@@ -22,6 +22,8 @@ _BATCH_ARTICLES = 2000
 _BATCH_CHARACTERS = 1_000_000
 # Starting processes pays off from here.
 _MANY_ARTICLES = 3000
+# After so many, the processes are worth replacing to free their pipelines and word lists.
+_ARCHIVE = 100_000
 
 
 class _Revision(NamedTuple):
@@ -56,8 +58,10 @@ def read_new_articles(run: Run, between_batches: Callable[[], object]) -> None:
         _store(revisions, found, cursor)
         between_batches()
         run.done(len(revisions))
-    if cursor.revision < newest:  # The rest needed no reading.
-        cursor.revision = newest
+    if count > _ARCHIVE:
+        run.workers.close()
+    if cursor.revision < newest or cursor.is_rebuilding:  # The rest needed no reading.
+        cursor.revision, cursor.is_rebuilding = max(cursor.revision, newest), False
         cursor.save()
     if _is_outdated(cursor):  # A pipeline came on the way.
         read_new_articles(run, between_batches)
@@ -112,7 +116,7 @@ def _current_versions(langs: Iterable[str]) -> dict[str, str]:
 
 def _unread(cursor: Cursor) -> QuerySet[Article]:
     up_to_date = Q(pk=None)
-    for lang, version in cursor.versions.items():
+    for lang, version in () if cursor.is_rebuilding else cursor.versions.items():
         up_to_date |= Q(terms__lang=lang, terms__version=version, terms__revision=F("revision"))
     return Article.objects.exclude(up_to_date).order_by("revision")
 

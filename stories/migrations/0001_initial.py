@@ -371,6 +371,7 @@ class Migration(migrations.Migration):
                 ),
                 ("revision", models.PositiveBigIntegerField(default=0)),
                 ("versions", models.JSONField(default=dict)),
+                ("is_rebuilding", models.BooleanField(default=False)),
             ],
             options={
                 "constraints": [
@@ -411,7 +412,7 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("cue", models.BigIntegerField(db_index=True)),
+                ("cue", models.BigIntegerField()),
                 (
                     "event",
                     models.ForeignKey(
@@ -1149,6 +1150,10 @@ class Migration(migrations.Migration):
             index=models.Index(
                 condition=models.Q(("threaded", False)), fields=["event"], name="unthreaded"
             ),
+        ),
+        migrations.AddIndex(
+            model_name="cue",
+            index=models.Index(fields=["cue", "event"], name="cued_events"),
         ),
         migrations.AddConstraint(
             model_name="chainlink",

@@ -53,8 +53,11 @@ class EventTerms(models.Model):
 class Cue(models.Model):
     """Finds an event, and so its storyline, long after it has left the horizon."""
 
-    cue = models.BigIntegerField(db_index=True)
+    cue = models.BigIntegerField()
     event = models.ForeignKey(DuplicateGroup, models.CASCADE, related_name="+")
+
+    class Meta:
+        indexes = [models.Index(name="cued_events", fields=["cue", "event"])]
 
     def __str__(self) -> str:
         return f"cue of event {self.event_id}"
@@ -66,6 +69,8 @@ class Cursor(models.Model):
     revision = models.PositiveBigIntegerField(default=0)
     # The version of the stored terms, for each language.
     versions = models.JSONField(default=dict)
+    # In a rebuild, even terms that are up to date are read again.
+    is_rebuilding = models.BooleanField(default=False)
 
     class Meta:
         constraints = [models.CheckConstraint(name="one_cursor", condition=Q(id=1))]
