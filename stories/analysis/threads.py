@@ -21,6 +21,8 @@ from stories.models import DuplicateGroup, EventTerms, Storyline
 
 _EVENTS_AT_ONCE = 200
 _HOURS_AT_ONCE = 7 * 24
+# With no more events than this in all, waiting would save next to nothing.
+_CHEAP_HORIZON = 1000
 
 
 @dataclass(eq=False)
@@ -43,7 +45,8 @@ def thread_if_worthwhile() -> None:
     waiting = EventTerms.objects.filter(threaded=False).aggregate(
         count=Count("pk"), hours=Max("hour") - Min("hour")
     )
-    if waiting["count"] >= _EVENTS_AT_ONCE or (waiting["hours"] or 0) >= _HOURS_AT_ONCE:
+    are_enough = waiting["count"] >= _EVENTS_AT_ONCE or (waiting["hours"] or 0) >= _HOURS_AT_ONCE
+    if are_enough or not EventTerms.objects.all()[_CHEAP_HORIZON:].exists():
         thread_new_events()
 
 

@@ -6,7 +6,7 @@ import pytest
 from django.db import connection
 
 from stories import analysis
-from stories.analysis import horizon
+from stories.analysis import horizon, threads
 from stories.models import ChainLink, PendingDay
 from tests.analysis.news import MIDNIGHT, analyse, report, reports, store
 from tests.analysis.results import assert_sound, event_ids, events, storyline_ids, storylines
@@ -99,3 +99,14 @@ def test_an_event_stays_in_its_storyline_when_an_article_is_moved_far_away():
     analyse([report("a"), *reports("b c", day=4)])
     analyse([report("c", "bank", day=-200), *reports("d", "opera", -200), *unrelated(2, -200)])
     assert "a b" in storylines()
+
+
+def test_quiet_days_are_threaded_together_once_the_horizon_is_costly(monkeypatch):
+    sizes, thread = [], threads._thread_together
+    monkeypatch.setattr(
+        threads, "_thread_together", lambda new: sizes.append(len(new)) or thread(new)
+    )
+    monkeypatch.setattr(threads, "_CHEAP_HORIZON", 1)
+    analyse([report(f"a{day}", day=day) for day in range(0, 20, 4)])
+    assert sizes == [1, 3, 1]
+    assert storylines() == {"a0 a12 a16 a4 a8"}
