@@ -7,7 +7,6 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
-from crawl.text import plain_line
 from stories.pages.filters import Filters
 from stories.pages.responses import moved
 from stories.pages.search import listing
@@ -21,7 +20,8 @@ MOST_ARTICLES = 15_000
 
 @require_safe
 def name(request: HttpRequest) -> HttpResponse:
-    written = plain_line(request.GET.get("name", ""))
+    # PostgreSQL refuses a null character.
+    written = request.GET.get("name", "").strip().replace("\0", "\ufffd")
     if not written:
         return redirect("search")
     filters = Filters(request)

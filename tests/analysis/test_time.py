@@ -16,6 +16,7 @@ pytestmark = pytest.mark.django_db(transaction=True)
 
 @pytest.fixture
 def short_horizon(monkeypatch):
+    monkeypatch.setattr(threads, "_CHEAP_HORIZON", 1)
     monkeypatch.setattr(horizon, "ENOUGH_EVENTS", 0)
 
 
