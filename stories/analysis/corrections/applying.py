@@ -10,8 +10,7 @@ from django.db.models import BooleanField, ExpressionWrapper, Q
 
 from dedup.corrections.restoring import restored
 from dedup.corrections.rules import Level
-from dedup.events.days import day_of
-from stories.analysis import addresses, placing
+from stories.analysis import addresses, placing, terms
 from stories.analysis.categories import section_map
 from stories.analysis.corrections import choices, grouping, links, standing, threading
 from stories.analysis.events import store_events
@@ -23,7 +22,6 @@ from stories.models import (
     DuplicateGroup,
     EventTerms,
     Membership,
-    PendingDay,
     Storyline,
 )
 from stories.models.corrections import REARRANGING_STORYLINES
@@ -171,8 +169,7 @@ def _hand_back(model: addresses.Addressed, former: Snapshot, created: set[int], 
 def _reopen_days(articles: list[int]) -> None:
     """Articles may have come since, which the analysis would have grouped in another way."""
     hours = ArticleTerms.objects.filter(pk__in=articles).values_list("hour", flat=True)
-    days = {day_of(hour) + offset for hour in hours for offset in (-1, 0, 1)}
-    PendingDay.objects.bulk_create(map(PendingDay, days), ignore_conflicts=True)
+    terms.reopen([], hours)
 
 
 def _events_snapshot(articles: list[int]) -> Snapshot:

@@ -5,20 +5,17 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from django.db import transaction
-from django.db.models import Q
 
 from crawl.models import Article, RevisionCounter
-from stories.analysis import Run, culprits, terms
+from stories.analysis import Run, culprits, placing, terms
 from stories.analysis.categories import section_map
 from stories.analysis.events import store_events
 from stories.analysis.regrouping import Change, Regrouping
 from stories.analysis.threads import thread_new_events
 from stories.models import (
     ArticleTerms,
-    ChainLink,
     Correction,
     DuplicateGroup,
-    EventTerms,
     Membership,
     Party,
     Storyline,
@@ -68,9 +65,7 @@ def mend_storylines() -> None:
 
 
 def _delete_events(events: set[int]) -> None:
-    links = ChainLink.objects.filter(Q(earlier__in=events) | Q(later__in=events))
-    for end in ("earlier", "later"):
-        EventTerms.objects.filter(pk__in=links.values(end)).update(linked=False)
+    placing.drop(placing.links_of(list(events)))
     emptied = DuplicateGroup.objects.filter(pk__in=events)
     storylines = Storyline.objects.filter(pk__in=list(emptied.values_list("storyline", flat=True)))
     emptied.delete()
